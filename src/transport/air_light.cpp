@@ -22,6 +22,7 @@ Sums sum_light(const Stage& stage, double altitude_m, Clouds clouds, uint32_t se
   for (int i = 0; i < kTaskPaths; ++i) {
     const Vec3 up = direction_from_angles(random.between(0, 2 * kPi),
                                           kPi / 2 - random.between(0, kReachM / stage.planet_m));
+    paths[i].key = i;
     paths[i].origin_m =
         up * (stage.planet_m + std::min(altitude_m, stage.top_m)) - Vec3{0, 0, stage.planet_m};
     paths[i].direction = direction_from_angles(turn_rad + i * kGoldenAngleRad,

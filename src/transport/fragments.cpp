@@ -66,7 +66,8 @@ void find_ground(const Stage& stage, const Vec3Batch& directions, FloatBatch& di
 CutLayer cut_layer(const Stage& stage, const CloudVolume& volume, const Cut& cut,
                    const RayBatch& rays, FloatBatch& end_m) {
   constexpr int kMostRounds = 40;
-  constexpr float kGrowth = 2.2F;
+  constexpr float kGrowth = 3.0F;
+  constexpr float kLastDepth = 3.0F;
   Stride stride = view_stride(rays.footprint);
   // Cloud that lies far apart has different light and haze.
   stride.span_m = static_cast<float>(volume.top_m - volume.base_m) / 4;
@@ -111,7 +112,10 @@ CutLayer cut_layer(const Stage& stage, const CloudVolume& volume, const Cut& cut
       flights.direction.set(next, rays.at(ray));
       flights.start_m[next] = reached_m;
       flights.end_m[next] = end_m[ray];
-      flights.limit[next] = cut.first_depth * (1 + kGrowth * total);
+      const float thickness = cut.first_depth * (1 + kGrowth * total);
+      // So little light comes from past this depth that one piece will do for all of it.
+      flights.limit[next] =
+          total + thickness > kLastDepth ? 1.001F * kOpaqueDepth - total : thickness;
     }
     HWY_DYNAMIC_DISPATCH(place_fragments)(stage, stride.footprint_per_m, round);
     if (round.count == 0) layer.rounds.pop_back();

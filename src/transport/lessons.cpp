@@ -73,6 +73,7 @@ Vec3 all_round(Vec2 point) {
 
 /// The stretch of a view ray that a lesson is about.
 struct Stretch {
+  uint8_t ray;
   float start_m;
   float depth;
 };
@@ -101,20 +102,22 @@ std::vector<Stretch> pick_fragments(const Stage& stage, const StageLayer& layer,
       if (weight[ray] == 0 || wanted_depth[ray] >= round.depth_before[i] + round.depth[i]) continue;
       lessons.weight[picked.count] = std::exchange(weight[ray], 0.0F);
       picked.append(round, i);
-      stretches.push_back({round.start_m[i], round.depth[i]});
+      stretches.push_back({ray, round.start_m[i], round.depth[i]});
     }
   }
   probe_fragments(stage, layer, glow, pieces.total_depth, picked, lessons.probes);
   return stretches;
 }
 
+constexpr int kMostPathsEach = 64;
+
 /// Paths start where light really scatters in each stretch, not at the point that was probed.
-void trace_lessons(const Stage& stage, const StageLayer& layer, const Stride& stride,
-                   std::span<const Stretch> stretches, int paths_each, uint32_t seed,
-                   Lessons& lessons) {
-  const Probes& probes = lessons.probes;
+void start_paths(const Stage& stage, const StageLayer& layer, const Syllabus& syllabus, int batch,
+                 std::span<const Stretch> stretches, const Probes& probes, int paths_each,
+                 std::vector<LightPath>& paths) {
+  const Stride stride = view_stride(syllabus.gaze.footprint);
+  const uint32_t seed = derive_seed(syllabus.seed, batch);
   RandomSequence random(seed, 0);
-  std::vector<LightPath> paths;
   for (int round = 0; round < paths_each; ++round) {
     Flights flights;
     for (int i = 0; i < probes.count; ++i) {
@@ -129,20 +132,30 @@ void trace_lessons(const Stage& stage, const StageLayer& layer, const Stride& st
     }
     HWY_DYNAMIC_DISPATCH(scatter_flights)
     (layer.similar.blunt, derive_seed(seed, round + 1), flights);
+    const uint32_t first_key = static_cast<uint32_t>(batch * kMostPathsEach + round) * kBatchSize;
     for (int i = 0; i < probes.count; ++i) {
       paths.push_back({flights.origin_m.at(i),
                        flights.direction.at(i),
                        flights.end_m[i] * stride.footprint_per_m,
+                       first_key + stretches[i].ray,
                        {},
                        {}});
     }
   }
-  trace_paths(stage, Clouds::kPresent, seed, paths);
-  const float each = layer.similar.albedo / static_cast<float>(paths_each);
-  for (int path = 0; path < std::ssize(paths); ++path) {
-    const int i = path % probes.count;
-    lessons.by_cloud.set(i, lessons.by_cloud.at(i) + paths[path].by_cloud * each);
-    lessons.by_others.set(i, lessons.by_others.at(i) + paths[path].by_others * each);
+}
+
+/// `paths` are in the order in which they were started.
+void learn(std::span<const LightPath> paths, int paths_each, float albedo,
+           std::span<Lessons> lessons) {
+  const float each = albedo / static_cast<float>(paths_each);
+  auto path = paths.begin();
+  for (Lessons& batch : lessons) {
+    for (int round = 0; round < paths_each; ++round) {
+      for (int i = 0; i < batch.probes.count; ++i, ++path) {
+        batch.by_cloud.set(i, batch.by_cloud.at(i) + path->by_cloud * each);
+        batch.by_others.set(i, batch.by_others.at(i) + path->by_others * each);
+      }
+    }
   }
 }
 
@@ -152,7 +165,6 @@ std::vector<Lessons> gather_lessons(const Stage& stage, const StageLayer& layer,
                                     const GlowTable& glow, const Syllabus& syllabus,
                                     const ProgressCallback& on_progress) {
   constexpr double kPathsPerRay = 8;
-  constexpr int kMostPathsEach = 64;
   const double rays = syllabus.paths / kPathsPerRay;
   const Patches in_view(syllabus.gaze.direction, syllabus.gaze.aspect, rays);
   const Patches around(all_round, 2, std::min(rays / 3, 2e4));
@@ -174,10 +186,22 @@ std::vector<Lessons> gather_lessons(const Stage& stage, const StageLayer& layer,
   int count = 1;
   for (const Lessons& batch : lessons) count += batch.probes.count;
   const int paths_each = std::clamp(syllabus.paths / count, 1, kMostPathsEach);
-  Progress tracing(part_of(on_progress, 0.1, 1), batches);
-  parallel_for(batches, [&](int batch) {
-    trace_lessons(stage, layer, view_stride(syllabus.gaze.footprint), stretches[batch], paths_each,
-                  derive_seed(syllabus.seed, batch), lessons[batch]);
+  // The last few paths of a task leave lanes idle, so tasks are as large as the threads allow.
+  constexpr int kMostTaskPaths = 30000;
+  const int tasks =
+      std::min(batches, thread_count() *
+                            std::max(4, count * paths_each / (kMostTaskPaths * thread_count())));
+  Progress tracing(part_of(on_progress, 0.1, 1), tasks);
+  parallel_for(tasks, [&](int task) {
+    const auto first = static_cast<int>(int64_t{task} * batches / tasks);
+    const auto end = static_cast<int>(int64_t{task + 1} * batches / tasks);
+    std::vector<LightPath> paths;
+    for (int batch = first; batch < end; ++batch) {
+      start_paths(stage, layer, syllabus, batch, stretches[batch], lessons[batch].probes,
+                  paths_each, paths);
+    }
+    trace_paths(stage, Clouds::kPresent, syllabus.seed, paths);
+    learn(paths, paths_each, layer.similar.albedo, std::span(lessons).subspan(first, end - first));
     tracing.finish_task();
   });
   std::erase_if(lessons, [](const Lessons& batch) { return batch.probes.count == 0; });

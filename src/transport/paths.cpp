@@ -68,6 +68,10 @@ class PathPool {
   static constexpr float kOnGround = 1;
   static constexpr float kInAir = 2;
   static constexpr float kInCloud = 3;
+  /// A long flight goes on in the next round, rather than keep the others waiting. Free paths have
+  /// no memory, so it can draw a new one.
+  static constexpr float kPaused = 4;
+  static constexpr int kStepsInRound = 8;
 
   /// Shadow rays play roulette beyond this depth.
   static constexpr float kSureDepth = 1.5F;
@@ -79,13 +83,16 @@ class PathPool {
     rays_.origin_m.set(i, path.origin_m);
     rays_.direction.set(i, path.direction);
     rays_.footprint_m[i] = path.footprint_m;
+    rays_.start_m[i] = 0;
     weight_.set(i, {1, 1, 1});
     bounces_[i] = 0;
+    pauses_[i] = 0;
+    key_[i] = path.key;
     path_[i] = next_++;
   }
 
-  [[nodiscard]] HWY_INLINE Uniform4 draw(int i, uint32_t use) const {
-    return uniforms(seed_, load(&path_[i]), shift_left<5>(load(&bounces_[i])) + use);
+  [[nodiscard]] HWY_INLINE Uniform4 draw(int i, UInt use) const {
+    return uniforms(seed_, load(&key_[i]), shift_left<5>(load(&bounces_[i])) + use);
   }
 
   /// Ends each flight at the ground, above the clouds, or where the air may scatter it.
@@ -97,7 +104,7 @@ class PathPool {
       const Mask rising = dot(place.from_centre_m, direction) > 0.0F;
       const LocalAir densest(stage_.air, select(rising, place.altitude_m, 0.0F));
       const Float bound_per_m = largest(densest.air_per_m + densest.aerosol_per_m) + 1e-12F;
-      const Float air_m = -quick_log(draw(i, 0).a) / bound_per_m;
+      const Float air_m = -quick_log(draw(i, 0U).a) / bound_per_m;
       const Float ground_m = distance_to_ground(origin, direction, stage_.planet_m, kFarM);
       const Float space_m =
           max(cross_altitude(origin, direction, stage_.planet_m, stage_.top_m).far_m, 0.0F);
@@ -111,18 +118,25 @@ class PathPool {
 
   void fly_through(uint32_t index) {
     const StageLayer& layer = layers_[index];
-    for (int i = 0; i < rays_.count; i += kLanes)
-      store(-quick_log(draw(i, 2 + index).a), &rays_.limit[i]);
+    for (int i = 0; i < rays_.count; i += kLanes) {
+      const UInt use = load(&pauses_[i]) * (32 * kMostBounces) + (2 + index);
+      store(-quick_log(draw(i, use).a), &rays_.limit[i]);
+    }
+    const FloatBatch aimed_m = rays_.end_m;
+    Stride stride = layer.blurring(kBlurPerM);
+    stride.most_steps = kStepsInRound;
     rays_.depth.fill(0);
-    march(layer.volume, layer.extinction_per_m, layer.blurring(kBlurPerM), rays_);
+    march(layer.volume, layer.extinction_per_m, stride, rays_);
     for (int i = 0; i < rays_.count; i += kLanes) {
       const Mask hit = load(&rays_.depth[i]) >= load(&rays_.limit[i]);
       const auto note = [&](FloatBatch& to, Float value) {
         store(select(hit, value, load(&to[i])), &to[i]);
       };
+      store(select(load(&rays_.end_m[i]) < load(&aimed_m[i]), kPaused, load(&event_[i])),
+            &event_[i]);
       note(event_, kInCloud);
       note(albedo_, layer.similar.albedo);
-      const Uniform4 u = draw(i, 1);
+      const Uniform4 u = draw(i, 1U);
       note(cosine_, sample_cosine(layer.similar.blunt, u.c, u.a));
       note(sun_share_, phase_value(layer.similar.blunt.lobes,
                                    dot(load(rays_.direction, i), splat(stage_.sun))));
@@ -181,7 +195,7 @@ class PathPool {
     const Float3 point = mul_add(direction, load(&rays_.end_m[i]), load(rays_.origin_m, i));
     const Float event = load(&event_[i]);
     const Float cos_sun = min(dot(direction, sun), 1.0F);
-    const Uniform4 u = draw(i, 1);
+    const Uniform4 u = draw(i, 1U);
 
     const Float albedo = load(&albedo_[i]);
     Bounce b{{albedo, albedo, albedo}, load(&sun_share_[i]), direction, load(&cosine_[i])};
@@ -196,11 +210,15 @@ class PathPool {
     const Color before = load(weight_, i);
     const Color after = before * b.weight;
     const Float survival = min(largest(after) * 2.0F, 1.0F);
-    const Uniform4 luck = draw(i, 0);
+    const Uniform4 luck = draw(i, 0U);
     store(select(event <= kOnGround, before, after), arriving_, i);
-    store(after * select(luck.b < survival, 1.0F / survival, 0.0F), weight_, i);
-    store(point, rays_.origin_m, i);
-    store(turn(b.axis, b.cosine, u.b), rays_.direction, i);
+    const Mask paused = event >= kPaused;
+    store(select(paused, before, after * select(luck.b < survival, 1.0F / survival, 0.0F)), weight_,
+          i);
+    store(select(paused, load(rays_.origin_m, i), point), rays_.origin_m, i);
+    store(select(paused, direction, turn(b.axis, b.cosine, u.b)), rays_.direction, i);
+    store(select(paused, load(&rays_.end_m[i]), 0.0F), &rays_.start_m[i]);
+    b.sun_share = select(paused, 0.0F, b.sun_share);
     // Paths that leave need the light table too, for what the clear ground sends up.
     store(select(event <= kInSpace, 1.0F, b.sun_share), &sun_share_[i]);
 
@@ -215,6 +233,10 @@ class PathPool {
 
   /// Adds the light of the event, and replaces the path if it has ended.
   void settle(int i) {
+    if (event_[i] == kPaused) {
+      ++pauses_[i];
+      return;
+    }
     LightPath& path = paths_[path_[i]];
     Rgb arriving = arriving_.at(i);
     if (event_[i] == kInSpace) {
@@ -237,7 +259,10 @@ class PathPool {
     rays_.direction.set(i, rays_.direction.at(last));
     rays_.footprint_m[i] = rays_.footprint_m[last];
     weight_.set(i, weight_.at(last));
+    rays_.start_m[i] = rays_.start_m[last];
     bounces_[i] = bounces_[last];
+    pauses_[i] = pauses_[last];
+    key_[i] = key_[last];
     path_[i] = path_[last];
   }
 
@@ -250,7 +275,7 @@ class PathPool {
   // What a path carries.
   Flights rays_;
   RgbBatch weight_{};
-  std::array<uint32_t, kBatchSize> path_{}, bounces_{};
+  std::array<uint32_t, kBatchSize> path_{}, key_{}, bounces_{}, pauses_{};
 
   // What is known of its present event.
   FloatBatch event_{}, bound_per_m_{}, albedo_{}, cosine_{}, sun_share_{};

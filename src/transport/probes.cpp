@@ -1,5 +1,7 @@
 #include "transport/probes.h"
 
+#include "transport/sparse_march.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transport/probes.cpp"
 #include <hwy/foreach_target.h>
@@ -32,7 +34,6 @@ void probe(const Stage& stage, const StageLayer& layer, const GlowTable& glow,
   Flights to_sun;
   to_sun.origin_m = fragments.point_m;
   to_sun.footprint_m = fragments.footprint_m;
-  to_sun.end_m.fill(kFarM);
   to_sun.limit.fill(kDeepest);
   to_sun.count = count;
   Flights upward = to_sun;
@@ -50,13 +51,17 @@ void probe(const Stage& stage, const StageLayer& layer, const GlowTable& glow,
           &to_sun.footprint_m[i]);
     store(mul_add(place.up(), splat(layer.volume.top_m) - place.altitude_m, point_m), tops_m, i);
   }
-  march(layer.volume, layer.extinction_per_m, {0.35F}, upward);
-  constexpr float kBlurPerM = 0.08F;
-  march(layer.volume, layer.extinction_per_m, layer.blurring(kBlurPerM), to_sun);
-  const FloatBatch own_sun_depth = to_sun.depth;
+  constexpr float kUpwardSlack = 3;
+  march_sparsely(layer.volume, layer.extinction_per_m, {0.35F}, kUpwardSlack, upward);
+  FloatBatch own_sun_depth{}, sun_depths{};
   for (const StageLayer& other : stage.layers) {
-    if (&other != &layer)
-      march(other.volume, other.extinction_per_m, other.blurring(kBlurPerM), to_sun);
+    constexpr float kBlurPerM = 0.08F;
+    constexpr float kSunSlack = 2;
+    march_sparsely(other.volume, other.extinction_per_m, other.blurring(kBlurPerM), kSunSlack,
+                   to_sun);
+    if (&other == &layer) own_sun_depth = to_sun.depth;
+    for (int i = 0; i < count; i += kLanes)
+      store(min(load(&sun_depths[i]) + load(&to_sun.depth[i]), kDeepest), &sun_depths[i]);
   }
   LightBatch light;
   LightBatch top_light;
@@ -76,7 +81,7 @@ void probe(const Stage& stage, const StageLayer& layer, const GlowTable& glow,
   }
   for (int i = 0; i < count; i += kLanes) {
     const Float depth = load(&fragments.depth[i]);
-    const Float sun_depth = load(&to_sun.depth[i]);
+    const Float sun_depth = load(&sun_depths[i]);
     const Float lit =
         lit_depth(depth, sun_depth, dot(load(fragments.direction, i), splat(stage.sun)));
     store(load(light.sun, i) * (lit * load(&phase[i])), fragments.light, i);

@@ -22,20 +22,27 @@ void fill_row(const std::vector<std::array<float, 4>>& balls, int row, DistanceT
   for (auto& column : columns) column.fill(kFurthestVoxels);
   const float level_voxels = tile.level_m / tile.voxel_m;
   for (const auto& [ball_x, ball_y, ball_z, radius] : balls) {
-    const auto half =
-        static_cast<float>(welkin::safe_sqrt(square(radius + kFurthestVoxels) - square(ball_y)));
     for (int z = 0; z < kLevels; z += kLanes) {
+      const float gap = std::clamp(ball_z, static_cast<float>(z) * level_voxels,
+                                   static_cast<float>(z + kLanes - 1) * level_voxels) -
+                        ball_z;
+      const auto half = static_cast<float>(
+          welkin::safe_sqrt(square(radius + kFurthestVoxels) - square(ball_y) - square(gap)));
       const Float up = mul_add(count_from(z), level_voxels, -ball_z);
       const Float aside = mul_add(up, up, ball_y * ball_y);
       for (auto x = static_cast<int>(std::ceil(ball_x - half));
            static_cast<float>(x) <= ball_x + half; ++x) {
         const float along = static_cast<float>(x) - ball_x;
-        float* nearest = &columns[(x + kSide) % kSide][z];
-        store(min(load(nearest), sqrt(aside + along * along) - radius), nearest);
+        float* nearest = &columns[static_cast<unsigned>(x) % kSide][z];
+        // Most balls are no nearer than an earlier one, which shows without a root.
+        const Float squared = aside + along * along;
+        const Float beaten = load(nearest) + radius;
+        const Mask nearer = squared < beaten * abs(beaten);
+        if (!none(nearer)) store(select(nearer, sqrt(squared) - radius, load(nearest)), nearest);
       }
     }
   }
-  uint8_t* codes = &tile.codes[size_t{2} * kSide * kLevels * row];
+  uint8_t* codes = &tile.codes[size_t{DistanceTile::kRowBytes} * row];
   const hn::Rebind<uint8_t, UIntTag> bytes;
   for (int x = 0; x < kSide; ++x) {
     for (int z = 0; z < kLevels; z += kLanes) {
@@ -78,8 +85,9 @@ HWY_EXPORT(fill_tile);
 DistanceTile::DistanceTile(const std::vector<Heap>& heaps, double side_m, double height_m)
     : voxel_m(static_cast<float>(side_m / kSide)),
       level_m(static_cast<float>(height_m / (kLevels - 1))),
-      codes(size_t{2} * kSide * kSide * kLevels) {
+      codes(size_t{kRowBytes} * (kSide + 1)) {
   HWY_DYNAMIC_DISPATCH(fill_tile)(heaps, *this);
+  std::copy_n(&codes[0], kRowBytes, &codes[size_t{kRowBytes} * kSide]);
 }
 
 }  // namespace welkin

@@ -1,4 +1,5 @@
 // Cumulus: a tile of ball clusters, bent so that it does not show, and eroded.
+#include <cstring>
 #include <memory>
 
 #include "clouds/volume/distance_tile.h"
@@ -15,26 +16,6 @@ HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Float distance_in(const DistanceTile& tile, Float3 point_m) {
-  constexpr uint32_t kWrap = DistanceTile::kSide - 1;
-  const Float x = point_m.x * (1 / tile.voxel_m);
-  const Float y = point_m.y * (1 / tile.voxel_m);
-  const Float column = floor(x);
-  const Float row = floor(y);
-  const Cell level = locate(point_m.z * (1 / tile.level_m), DistanceTile::kLevels);
-  const UInt in_row = shift_left<6>(to_uint(column) & kWrap) + shift_left<1>(level.index);
-  const auto face = [&](UInt y_index) {
-    const UInt offset = shift_left<15>(y_index & kWrap) + in_row;
-    const UInt word = gather_bytes(&tile.codes[0], offset);
-    return lerp(
-        lerp(to_float(word & 255U), to_float(shift_right<8>(word) & 255U), x - column),
-        lerp(to_float(shift_right<16>(word) & 255U), to_float(shift_right<24>(word)), x - column),
-        level.fraction);
-  };
-  const Float code = lerp(face(to_uint(row)), face(to_uint(row) + 1U), y - row);
-  return (code - DistanceTile::kSurfaceCode) * (tile.voxel_m / DistanceTile::kCodesPerVoxel);
-}
-
 /// Nearly a sine, of period 1.
 HWY_INLINE Float wave(Float x) {
   const Float t = x - floor(x) - 0.5F;
@@ -50,9 +31,43 @@ HWY_INLINE Float3 bend(Float3 p, float side_m) {
           p.y + ripple(0.347F, -0.097F) + ripple(0.173F, 0.229F), p.z};
 }
 
+/// The loops are short, so that the processor overlaps many misses of the cache.
+void look_up_tile(const DistanceTile& tile, const FieldPoints& points, FloatBatch& distance_m) {
+  constexpr uint32_t kWrap = DistanceTile::kSide - 1;
+  Vec3Batch fractions;
+  alignas(64) std::array<uint32_t, kBatchSize> south, north;
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float3 p = bend(load(points, i), tile.voxel_m * DistanceTile::kSide);
+    const Float x = p.x * (1 / tile.voxel_m);
+    const Float y = p.y * (1 / tile.voxel_m);
+    const Cell level = locate(p.z * (1 / tile.level_m), DistanceTile::kLevels);
+    const UInt row = to_uint(floor(y)) & kWrap;
+    store(row * DistanceTile::kRowBytes + shift_left<6>(to_uint(floor(x)) & kWrap) +
+              shift_left<1>(level.index),
+          &south[i]);
+    store(Float3{x - floor(x), y - floor(y), level.fraction}, fractions, i);
+  }
+  const uint8_t* codes = &tile.codes[0];
+  for (int i = 0; i < points.count; ++i) {
+    const uint8_t* face = codes + south[i];
+    std::memcpy(&south[i], face, sizeof(uint32_t));
+    std::memcpy(&north[i], face + DistanceTile::kRowBytes, sizeof(uint32_t));
+  }
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float3 t = load(fractions, i);
+    const auto face = [&](UInt word) {
+      return lerp(
+          lerp(to_float(word & 255U), to_float(shift_right<8>(word) & 255U), t.x),
+          lerp(to_float(shift_right<16>(word) & 255U), to_float(shift_right<24>(word)), t.x), t.z);
+    };
+    const Float code = lerp(face(load(&south[i])), face(load(&north[i])), t.y);
+    store((code - DistanceTile::kSurfaceCode) * (tile.voxel_m / DistanceTile::kCodesPerVoxel),
+          &distance_m[i]);
+  }
+}
+
 void sample_heaps(const DistanceTile& tile, const Volumetric& layer, float swell_m, uint32_t seed,
                   float time_s, const FieldPoints& points, FieldValues& values) {
-  const float side_m = tile.voxel_m * DistanceTile::kSide;
   const auto thickness_m = static_cast<float>(layer.thickness_m);
   const float cell_m = std::min(5.5F * tile.voxel_m, thickness_m / 2);
   const Erosion erosion{cell_m, static_cast<float>(layer.detail), derive_seed(seed, 1), time_s};
@@ -60,14 +75,11 @@ void sample_heaps(const DistanceTile& tile, const Volumetric& layer, float swell
   const uint32_t mood_seed = derive_seed(seed, 3);
   Body body;
 
-  // Short loops let the processor overlap more vectors.
-  for (int i = 0; i < points.count; i += kLanes) {
-    store(distance_in(tile, bend(load(points, i), side_m)) - swell_m, &body.distance_m[i]);
-  }
+  look_up_tile(tile, points, body.distance_m);
   const float decay_m = 0.22F * cell_m * std::min(erosion.strength, 1.0F);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
-    const Float heap_m = load(&body.distance_m[i]);
+    const Float heap_m = load(&body.distance_m[i]) - swell_m;
     const Float height = p.z * (1 / cell_m);
     // Some parts of a cloud are growing while others decay, and those parts wander.
     const Mask close = heap_m < erosion.reach_m() + 2 * decay_m;

@@ -27,10 +27,10 @@ class Marcher {
   void run() {
     for (const bool second : {false, true}) {
       enter(second);
-      while (count_ > 0) {
+      for (int steps = 0; count_ > 0; ++steps) {
         place_points();
         volume_.field(points_, values_);
-        advance();
+        advance(steps == stride_.most_steps);
       }
     }
   }
@@ -115,7 +115,7 @@ class Marcher {
     return most_climb_m_ / clamp(abs(rise), kFlattest, 1.0F);
   }
 
-  void advance() {
+  void advance(bool is_last) {
     const int count = std::exchange(count_, 0);
     for (int i = 0; i < count; i += kLanes) {
       State s;
@@ -150,7 +150,8 @@ class Marcher {
           mul_add(abs(s[kAt]), 1e-5F, min(load(&points_.footprint_m[i]) * 1.5F, coarsest_m(s)));
       const Float left_m = s[kEnd] - s[kAt];
       s[kStep] = min(max(load(&values_.step_m[i]), least_m), left_m);
-      Mask stopped = full;
+      const Mask unfinished = left_m > abs(s[kEnd]) * 1e-6F;
+      Mask stopped = is_last ? full | unfinished : full;
       if (stride_.span_m > 0) {
         const Float mean_m = s[kMoment] / max(s[kDepth], 1e-30F);
         // A piece that bridged a gap would be lit in the clear air between its halves.
@@ -159,7 +160,7 @@ class Marcher {
         stopped = stopped | ((s[kDepth] > 0.0F) & !began & (s[kAt] > mean_m + span_m));
       }
       const Mask used = count_from(i) < splat(count);
-      const Mask done = stopped | !(left_m > abs(s[kEnd]) * 1e-6F);
+      const Mask done = stopped | !unfinished;
       if (!none(used & done)) retire(s, used & done, stopped, full);
       keep(s, used & !done);
     }

@@ -1,6 +1,8 @@
 // Optical depth along straight lines through a layer. Every fast method is built on this.
 #pragma once
 
+#include <limits>
+
 #include "clouds/volume/volume.h"
 
 namespace welkin {
@@ -31,7 +33,8 @@ struct Stride {
   /// If not 0, a flight also stops this far past the first cloud, and this share of its distance.
   float span_m = 0;
   float span_share = 0;
-  float widest_m = kFarM;  ///< The footprint grows no further.
+  float widest_m = kFarM;                            ///< The footprint grows no further.
+  int most_steps = std::numeric_limits<int>::max();  ///< A flight also stops after so many.
 };
 
 /// `extinction_per_m` stands for the volume's own.
