@@ -13,7 +13,7 @@ namespace {
 
 void sample_cirrus(const Volumetric& layer, const Wind& wind, const Frame3& frame, float fullness,
                    uint32_t seed, float time_s, const FieldPoints& points, FieldValues& values) {
-  constexpr int kOctaves = 5;
+  constexpr int kOctaves = 6;
   constexpr float kHalfWidth = 0.055F;  // Of the veil, as a share of the layer.
   const auto scale_m = static_cast<float>(layer.scale_m);
   const auto thickness_m = static_cast<float>(layer.thickness_m);
@@ -30,28 +30,28 @@ void sample_cirrus(const Volumetric& layer, const Wind& wind, const Frame3& fram
     const Mask close = envelope > 0.0F;
     Float amount = 0.0F;
     if (!none(close)) {
-      const Float along = mul_add(offset, 0.03F, q.x);
+      const Float along = mul_add(offset, 0.008F, q.x);
       const Float across = mul_add(wide.y, 0.75F, q.y);
       const Float3 curl = bozo_vector<Domain::kPlane>(
           {along * 1.1F + 0.5F * time_s / scale_m, across * 2.1F, 0.0F}, base_seed + 1);
       Float3 fibre{mul_add(curl.x, 0.3F, along) * (5 / drawn_out),
-                   mul_add(curl.y, 0.17F, mul_add(along, 0.25F, across)) * 5.0F, offset * 0.08F};
+                   mul_add(curl.y, 0.17F, mul_add(along, 0.25F, across)) * 5.0F, offset * 0.06F};
       Float footprint = load(&points.footprint_m[i]) * (5 / scale_m);
       amount = mul_add(wide.x, 0.3F, mul_add(curl.z, 0.75F, 1.5F * fullness));
-      auto amplitude = static_cast<float>(0.4 * layer.detail);
+      auto amplitude = static_cast<float>(0.33 * layer.detail);
       Mask active = close;
       for (uint32_t octave = 0; octave < kOctaves; ++octave) {
         active = active & (amount > -2 * amplitude) & (footprint < 1.0F);
         if (none(active)) break;
         const Float strand = roughness(fibre, base_seed + 2 + octave).rag * octave_fade(footprint);
         amount = select(active, mul_add(strand, amplitude, amount), amount);
-        // Finer fibres branch off at a slant, to alternate sides.
-        fibre = {
-            mul_add(fibre.x, 2.05F, strand * 0.6F),
-            mul_add(fibre.y, 2.2F, mul_add(fibre.x, octave % 2 == 0 ? 1.7F : -2.3F, strand * 0.6F)),
-            fibre.z * 1.7F};
+        // Finer fibres branch off to alternate sides. They are stubbier, or would look brushed on.
+        fibre = {mul_add(fibre.x, 2.55F, strand * 0.6F),
+                 mul_add(fibre.y, 2.2F,
+                         mul_add(fibre.x, octave % 2 == 0 ? 0.95F : -1.25F, strand * 0.6F)),
+                 fibre.z * 1.7F};
         footprint *= 2.2F;
-        amplitude *= 0.8F;
+        amplitude *= 0.83F;
       }
     }
     // The square fades the edges in gently, as thin ice cloud does.

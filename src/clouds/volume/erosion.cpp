@@ -16,10 +16,10 @@ constexpr int kOctaves = 6;
 constexpr float kFiner = 2.3F;
 constexpr double kRiseMPerS = 0.8;
 // In cells of the coarsest octave.
-constexpr float kBillowGain = 0.7F;
-constexpr float kRagGain = 0.43F;
-constexpr float kBillowPersistence = 0.53F;
-constexpr float kRagPersistence = 0.63F;
+constexpr float kBillowGain = 0.85F;
+constexpr float kRagGain = 0.58F;
+constexpr float kBillowPersistence = 0.57F;
+constexpr float kRagPersistence = 0.69F;
 
 /// A turn about no lattice axis, so that the lattices of two octaves never line up.
 HWY_INLINE Float3 next_octave(Float3 p) {
@@ -51,8 +51,8 @@ class Carver {
                         load(&points.footprint_m[i]) * per_m,
                         load(&body_.ragged[i]),
                         load(&body_.edge_m[i])};
-      keep(state, (count_from(i) < splat(points.count)) & (distance_m < erosion_.reach_m()) &
-                      matters(state));
+      store(wary_distance_m(state), &body_.distance_m[i]);
+      keep(state, (count_from(i) < splat(points.count)) & matters(state));
     }
     for (uint32_t octave = 0; count_ > 0; ++octave) {
       push(derive_seed(erosion_.seed, octave));
@@ -71,12 +71,23 @@ class Carver {
     return mul_add(ragged, -0.6F * billow_m_, billow_m_);
   }
   [[nodiscard]] HWY_INLINE Float rag_m(Float ragged) const {
-    return mul_add(ragged, 0.8F * rag_m_, 0.2F * rag_m_);
+    return mul_add(ragged, 0.95F * rag_m_, 0.05F * rag_m_);
+  }
+
+  /// About how far the octaves that are left can move the surface.
+  [[nodiscard]] HWY_INLINE Float left_m(const State& s) const {
+    return min(mul_add(billow_m(s[kRagged]), 0.4F, rag_m(s[kRagged]) * 1.2F), erosion_.reach_m());
   }
 
   [[nodiscard]] HWY_INLINE Mask matters(const State& s) const {
-    const Float left_m = mul_add(billow_m(s[kRagged]), 0.4F, rag_m(s[kRagged]) * 1.2F);
-    return (s[kFootprint] < 1.0F) & (s[kDistance] < left_m) & (s[kDistance] + s[kEdge] > -left_m);
+    return (s[kFootprint] < 1.0F) & (s[kDistance] < left_m(s)) &
+           (s[kDistance] + s[kEdge] > -left_m(s));
+  }
+
+  /// Cloud may be nearer than a skipped point knows, and a march that trusted it would cut slices.
+  [[nodiscard]] HWY_INLINE Float wary_distance_m(const State& s) const {
+    const Mask skipped = (s[kFootprint] < 1.0F) & (s[kDistance] > left_m(s));
+    return s[kDistance] - select(skipped, left_m(s) * 0.8F, 0.0F);
   }
 
   HWY_INLINE void keep(const State& state, Mask chosen) {
@@ -92,11 +103,14 @@ class Carver {
       const Float ragged = get(kRagged, i);
       const Roughness noise = roughness(p, seed);
       const Float push_m = mul_add(noise.billow, billow_m(ragged), noise.rag * rag_m(ragged));
-      store(mul_add(push_m, octave_fade(get(kFootprint, i)), get(kDistance, i)),
+      // Billows die away outside the surface, or they would break off as crumbs.
+      const Float attached =
+          saturate(mul_add(get(kDistance, i) * (1.0F - ragged), -2 / (billow_m_ + 1e-6F), 1.0F));
+      store(mul_add(push_m * attached, octave_fade(get(kFootprint, i)), get(kDistance, i)),
             &state_[kDistance][i]);
       // Each octave drags the finer ones along, which curls them.
       const Float3 next =
-          next_octave(mul_add(splat(Vec3{0.17, -0.14, 0.11}), noise.rag * ragged, p));
+          next_octave(mul_add(splat(Vec3{0.27, -0.22, 0.18}), noise.rag * ragged, p));
       store(next.x, &state_[kX][i]);
       store(next.y, &state_[kY][i]);
       store(next.z, &state_[kZ][i]);
@@ -105,15 +119,17 @@ class Carver {
 
   void sift(bool is_last) {
     const int count = std::exchange(count_, 0);
-    for (int i = 0; i < count; ++i)
-      body_.distance_m[static_cast<int>(state_[kPoint][i])] = state_[kDistance][i];
-    for (int i = 0; i < count && !is_last; i += kLanes) {
+    FloatBatch points, distances_m;
+    for (int i = 0; i < count; i += kLanes) {
       State s;
 #pragma GCC unroll 16
       for (int item = 0; item < kItems; ++item) s[item] = get(item, i);
-      s[kFootprint] *= kFiner;
+      s[kFootprint] = is_last ? 1.0F : s[kFootprint] * kFiner;
+      store(s[kPoint], &points[i]);
+      store(wary_distance_m(s), &distances_m[i]);
       keep(s, (count_from(i) < splat(count)) & matters(s));
     }
+    for (int i = 0; i < count; ++i) body_.distance_m[static_cast<int>(points[i])] = distances_m[i];
   }
 
   const Erosion& erosion_;

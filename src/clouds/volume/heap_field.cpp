@@ -68,6 +68,7 @@ void look_up_tile(const DistanceTile& tile, const FieldPoints& points, FloatBatc
 
 void sample_heaps(const DistanceTile& tile, const Volumetric& layer, float swell_m, uint32_t seed,
                   float time_s, const FieldPoints& points, FieldValues& values) {
+  constexpr float kDeepestFringeM = 300;  // Even the largest clouds are soft only near the base.
   const auto thickness_m = static_cast<float>(layer.thickness_m);
   const float cell_m = std::min(5.5F * tile.voxel_m, thickness_m / 2);
   const Erosion erosion{cell_m, static_cast<float>(layer.detail), derive_seed(seed, 1), time_s};
@@ -80,7 +81,7 @@ void sample_heaps(const DistanceTile& tile, const Volumetric& layer, float swell
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float heap_m = load(&body.distance_m[i]) - swell_m;
-    const Float height = p.z * (1 / cell_m);
+    const Float height = p.z * (1 / std::min(cell_m, kDeepestFringeM));
     // Some parts of a cloud are growing while others decay, and those parts wander.
     const Mask close = heap_m < erosion.reach_m() + 2 * decay_m;
     const Float3 district{mul_add(p.z, 0.6F, p.x) * (0.33F / cell_m),
@@ -95,9 +96,9 @@ void sample_heaps(const DistanceTile& tile, const Volumetric& layer, float swell
               p.z - thickness_m + 0.5F * erosion.reach_m()),
           &body.distance_m[i]);
     store(ragged, &body.ragged[i]);
-    store(lerp(cell_m / 60, cell_m / 6, ragged * ragged), &body.edge_m[i]);
+    store(lerp(cell_m / 60, cell_m / 5, ragged * ragged), &body.edge_m[i]);
     // Water gathers as air rises above the base.
-    store(saturate(mul_add(height, 0.5F, 0.23F)), &values.peak[i]);
+    store(saturate(mul_add(height, 0.5F, 0.3F)), &values.peak[i]);
     store((heap_m - (erosion.reach_m() + decay_m + tile.voxel_m)) * 0.6F, &values.clear_m[i]);
   }
   erosion.carve(points, body, values);
