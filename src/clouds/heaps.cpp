@@ -47,7 +47,9 @@ Heap grow_heap(Vec2 center_m, double radius_m, const HeapStyle& style, RandomSeq
     for (int storey = 0; storey < 12 && (storey == 0 || at_m.z + 0.7 * ball_m < top_m); ++storey) {
       add_budding({at_m, ball_m}, style, random, heap);
       at_m = at_m + (Vec3{0, 0, 0.75} + lean + level_direction(random) * 0.33) * ball_m;
-      ball_m *= random.between(0.8, 1.04);
+      ball_m *= random.between(0.86, 1.05);
+      // Erosion would cut a thinner spire into beads.
+      if (ball_m < 1.5 * style.smallest_bud_m) break;
     }
   }
   return heap;

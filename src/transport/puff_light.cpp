@@ -18,6 +18,7 @@ void add_normals(const CloudVolume& volume, const Fragments& fragments, float re
   FieldPoints points;
   FieldValues values;
   Vec3Batch slopes{};
+  FloatBatch sizes{};
   points.count = fragments.count;
   for (const Vec3& corner : kCorners) {
     for (int i = 0; i < fragments.count; i += kLanes) {
@@ -27,14 +28,16 @@ void add_normals(const CloudVolume& volume, const Fragments& fragments, float re
     }
     volume.field(points, values);
     for (int i = 0; i < fragments.count; i += kLanes) {
-      store(mul_add(splat(corner), copysign(load(&values.step_m[i]), -load(&values.inside[i])),
-                    load(slopes, i)),
-            slopes, i);
+      const Float inside = load(&values.inside[i]);
+      store(mul_add(splat(corner), -inside, load(slopes, i)), slopes, i);
+      store(load(&sizes[i]) + abs(inside), &sizes[i]);
     }
   }
   for (int i = 0; i < fragments.count; i += kLanes) {
     const Float3 slope = load(slopes, i);
-    store(mul_add(slope, 1.0F / (length(slope) + 0.3F * reach_m), load(normals, i)), normals, i);
+    // Where the field is level, it gives no normal.
+    const Float full = length(slope) + mul_add(load(&sizes[i]), 0.15F, 1e-3F);
+    store(mul_add(slope, 1.0F / full, load(normals, i)), normals, i);
   }
 }
 

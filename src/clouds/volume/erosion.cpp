@@ -17,9 +17,9 @@ constexpr float kFiner = 2.3F;
 constexpr double kRiseMPerS = 0.8;
 // In cells of the coarsest octave.
 constexpr float kBillowGain = 0.85F;
-constexpr float kRagGain = 0.58F;
+constexpr float kRagGain = 0.52F;
 constexpr float kBillowPersistence = 0.57F;
-constexpr float kRagPersistence = 0.69F;
+constexpr float kRagPersistence = 0.68F;
 
 /// A turn about no lattice axis, so that the lattices of two octaves never line up.
 HWY_INLINE Float3 next_octave(Float3 p) {
@@ -31,9 +31,10 @@ HWY_INLINE Float3 next_octave(Float3 p) {
 /// Octave by octave, over only the points that are still near enough the edge for it to matter.
 class Carver {
  public:
-  Carver(const Erosion& erosion, Body& body)
+  Carver(const Erosion& erosion, Body& body, FloatBatch& doubts_m)
       : erosion_(erosion),
         body_(body),
+        doubts_m_(doubts_m),
         billow_m_(kBillowGain * erosion.cell_m * erosion.strength),
         rag_m_(kRagGain * erosion.cell_m * erosion.strength) {}
 
@@ -43,16 +44,19 @@ class Carver {
       const Float3 p = next_octave(
           (load(points, i) - splat(Vec3{0, 0, kRiseMPerS * erosion_.time_s})) * (per_m / kFiner));
       const Float distance_m = load(&body_.distance_m[i]);
-      const State state{count_from(i),
-                        p.x,
-                        p.y,
-                        p.z,
-                        distance_m,
-                        load(&points.footprint_m[i]) * per_m,
-                        load(&body_.ragged[i]),
-                        load(&body_.edge_m[i])};
-      store(wary_distance_m(state), &body_.distance_m[i]);
-      keep(state, (count_from(i) < splat(points.count)) & matters(state));
+      State state{count_from(i),
+                  p.x,
+                  p.y,
+                  p.z,
+                  distance_m,
+                  load(&points.footprint_m[i]) * per_m,
+                  load(&body_.ragged[i]),
+                  load(&body_.edge_m[i])};
+      store(doubt_m(state), &doubts_m_[i]);
+      const Mask carved = (count_from(i) < splat(points.count)) & matters(state);
+      // Rags start further in, so that few are cut off smoothly at the end of their reach.
+      state[kDistance] += rag_m(state[kRagged]) * 0.25F;
+      keep(state, carved);
     }
     for (uint32_t octave = 0; count_ > 0; ++octave) {
       push(derive_seed(erosion_.seed, octave));
@@ -85,9 +89,9 @@ class Carver {
   }
 
   /// Cloud may be nearer than a skipped point knows, and a march that trusted it would cut slices.
-  [[nodiscard]] HWY_INLINE Float wary_distance_m(const State& s) const {
+  [[nodiscard]] HWY_INLINE Float doubt_m(const State& s) const {
     const Mask skipped = (s[kFootprint] < 1.0F) & (s[kDistance] > left_m(s));
-    return s[kDistance] - select(skipped, left_m(s) * 0.8F, 0.0F);
+    return select(skipped, left_m(s) * 0.8F, 0.0F);
   }
 
   HWY_INLINE void keep(const State& state, Mask chosen) {
@@ -110,7 +114,7 @@ class Carver {
             &state_[kDistance][i]);
       // Each octave drags the finer ones along, which curls them.
       const Float3 next =
-          next_octave(mul_add(splat(Vec3{0.27, -0.22, 0.18}), noise.rag * ragged, p));
+          next_octave(mul_add(splat(Vec3{0.23, -0.19, 0.15}), noise.rag * ragged, p));
       store(next.x, &state_[kX][i]);
       store(next.y, &state_[kY][i]);
       store(next.z, &state_[kZ][i]);
@@ -119,21 +123,27 @@ class Carver {
 
   void sift(bool is_last) {
     const int count = std::exchange(count_, 0);
-    FloatBatch points, distances_m;
+    FloatBatch points, distances_m, doubts_m;
     for (int i = 0; i < count; i += kLanes) {
       State s;
 #pragma GCC unroll 16
       for (int item = 0; item < kItems; ++item) s[item] = get(item, i);
       s[kFootprint] = is_last ? 1.0F : s[kFootprint] * kFiner;
       store(s[kPoint], &points[i]);
-      store(wary_distance_m(s), &distances_m[i]);
+      store(s[kDistance], &distances_m[i]);
+      store(doubt_m(s), &doubts_m[i]);
       keep(s, (count_from(i) < splat(count)) & matters(s));
     }
-    for (int i = 0; i < count; ++i) body_.distance_m[static_cast<int>(points[i])] = distances_m[i];
+    for (int i = 0; i < count; ++i) {
+      const auto point = static_cast<int>(points[i]);
+      body_.distance_m[point] = distances_m[i];
+      doubts_m_[point] = doubts_m[i];
+    }
   }
 
   const Erosion& erosion_;
   Body& body_;
+  FloatBatch& doubts_m_;
   float billow_m_;
   float rag_m_;
   int count_ = 0;
@@ -145,13 +155,17 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
   FloatBatch least_m;
   for (int i = 0; i < points.count; i += kLanes)
     store(load(&body.distance_m[i]) - erosion.reach_m(), &least_m[i]);
-  if (erosion.strength > 0) Carver(erosion, body).run(points);
+  FloatBatch doubts_m{};
+  if (erosion.strength > 0) Carver(erosion, body, doubts_m).run(points);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float distance_m = max(load(&body.distance_m[i]), load(&least_m[i]));
     const Float edge_m = load(&body.edge_m[i]);
     store(-distance_m / edge_m, &values.inside[i]);
-    store(mul_add(abs(distance_m), 0.7F, mul_add(edge_m, 0.1F, erosion.cell_m / 60)),
-          &values.step_m[i]);
+    const Float step_m = mul_add(abs(distance_m) - load(&doubts_m[i]), 0.7F,
+                                 mul_add(edge_m, 0.1F, erosion.cell_m / 60));
+    // Seen from close by, the finest rags need shorter steps, or they look marbled.
+    const Float care = saturate(mul_add(load(&points.footprint_m[i]), -50 / erosion.cell_m, 0.7F));
+    store(step_m - care * min(step_m, erosion.cell_m / 8), &values.step_m[i]);
   }
 }
 

@@ -96,7 +96,7 @@ void sample_heaps(const DistanceTile& tile, const Volumetric& layer, float swell
               p.z - thickness_m + 0.5F * erosion.reach_m()),
           &body.distance_m[i]);
     store(ragged, &body.ragged[i]);
-    store(lerp(cell_m / 60, cell_m / 5, ragged * ragged), &body.edge_m[i]);
+    store(lerp(cell_m / 60, cell_m / 7, ragged * ragged), &body.edge_m[i]);
     // Water gathers as air rises above the base.
     store(saturate(mul_add(height, 0.5F, 0.3F)), &values.peak[i]);
     store((heap_m - (erosion.reach_m() + decay_m + tile.voxel_m)) * 0.6F, &values.clear_m[i]);
