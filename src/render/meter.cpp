@@ -37,8 +37,11 @@ Metering meter(const Image& image, const Camera& camera) {
       const int x = (2 * column + 1) * image.width() / (2 * kColumns);
       const int y = (2 * row + 1) * image.height() / (2 * kRows);
       const float value = luminance(image.at(x, y));
-      if (value > 0 && camera.sees(x, y))
-        readings.push_back({value, camera.solid_angle_sr({x + 0.5, y + 0.5})});
+      if (!(value > 0) || !camera.sees(x, y)) continue;
+      // Half of a panorama is dull ground, which would lift the clouds into white.
+      const Vec2 middle{x + 0.5, y + 0.5};
+      const double interest = camera.direction(middle).z < 0 ? 0.15 : 1;
+      readings.push_back({value, camera.solid_angle_sr(middle) * interest});
     }
   }
   if (readings.empty()) return {};
