@@ -8,7 +8,7 @@ namespace welkin {
 /// blunter phase function, in which light spreads alike in far fewer collisions (van de Hulst
 /// 1974).
 struct Similarity {
-  explicit Similarity(const CloudVolume& volume);
+  Similarity(const CloudVolume& volume, double sun_cos_zenith);
 
   PhaseSampler blunt;
   double peak = 0;     ///< The share of scattered light that is in the peak.

@@ -19,8 +19,7 @@ StageAir::StageAir(const Medium& medium)
 
 Stage::Stage(const std::vector<CloudVolume>& volumes, const Atmosphere& atmosphere,
              const std::function<Rgb(double)>& painted_sky)
-    : layers(volumes.begin(), volumes.end()),
-      planet_m(static_cast<float>(atmosphere.medium.radius_m)),
+    : planet_m(static_cast<float>(atmosphere.medium.radius_m)),
       eye_m{0, 0, atmosphere.altitude_m},
       sun(atmosphere.sun),
       top_m(top_of(volumes)),
@@ -28,6 +27,7 @@ Stage::Stage(const std::vector<CloudVolume>& volumes, const Atmosphere& atmosphe
       ground_albedo(clip_negative(filter_color(atmosphere.medium.ground_albedo))),
       light(atmosphere, top_m),
       dome(painted_sky ? SkyDome(painted_sky) : SkyDome(atmosphere, top_m)) {
+  for (const CloudVolume& volume : volumes) layers.emplace_back(volume, sun);
   if (!painted_sky) return;
   constexpr int kRings = 16;
   painted_ground = painted_sky(-1);

@@ -12,9 +12,9 @@
 namespace welkin {
 
 struct StageLayer {
-  explicit StageLayer(CloudVolume of)
+  StageLayer(CloudVolume of, Vec3 sun)
       : volume(std::move(of)),
-        similar(volume),
+        similar(volume, sun.z),
         extinction_per_m(static_cast<float>(volume.extinction_per_m) * similar.thinning) {}
 
   /// Light that has scattered can do with a coarser cloud, but not so coarse that small clouds are
