@@ -26,9 +26,8 @@ float quantile(const std::vector<Reading>& readings, double share) {
   return 0;
 }
 
-}  // namespace
-
-Metering meter(const Image& image, const Camera& camera) {
+/// What lies below the horizontal counts for `ground_weight` of what lies above.
+Metering weighed(const Image& image, const Camera& camera, double ground_weight) {
   constexpr int kColumns = 96;
   constexpr int kRows = 64;
   std::vector<Reading> readings;
@@ -37,11 +36,11 @@ Metering meter(const Image& image, const Camera& camera) {
       const int x = (2 * column + 1) * image.width() / (2 * kColumns);
       const int y = (2 * row + 1) * image.height() / (2 * kRows);
       const float value = luminance(image.at(x, y));
-      if (!(value > 0) || !camera.sees(x, y)) continue;
-      // Half of a panorama is dull ground, which would lift the clouds into white.
       const Vec2 middle{x + 0.5, y + 0.5};
-      const double interest = camera.direction(middle).z < 0 ? 0.15 : 1;
-      readings.push_back({value, camera.solid_angle_sr(middle) * interest});
+      if (value > 0 && camera.sees(x, y)) {
+        const double weight = camera.direction(middle).z < 0 ? ground_weight : 1;
+        readings.push_back({value, camera.solid_angle_sr(middle) * weight});
+      }
     }
   }
   if (readings.empty()) return {};
@@ -56,6 +55,16 @@ Metering meter(const Image& image, const Camera& camera) {
     total_sr += weight_sr;
   }
   return {static_cast<float>(std::exp(log_sum / total_sr)), highlight};
+}
+
+}  // namespace
+
+Metering meter(const Image& image, const Camera& camera) {
+  // Half of a panorama is dull ground, which would lift the clouds into white. From above them,
+  // though, it is the lower half that is bright.
+  const Metering whole = weighed(image, camera, 1);
+  const Metering sky = weighed(image, camera, 0.1);
+  return {std::max(whole.typical, sky.typical), std::max(whole.highlight, sky.highlight)};
 }
 
 float automatic_exposure(const Metering& metering, double nits_per_unit) {

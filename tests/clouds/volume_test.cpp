@@ -52,6 +52,33 @@ TEST_CASE("a march finds the chord of a sphere on every SIMD target") {
   });
 }
 
+TEST_CASE("a march does not step over scraps of cumulus") {
+  const CloudVolume volume = make_volume(Volumetric::of(Genus::kCumulus), {}, kEarthRadiusM, 1);
+  CloudVolume crawled = volume;
+  crawled.field = [&](const FieldPoints& points, FieldValues& values) {
+    volume.field(points, values);
+    values.step_m.fill(2);
+  };
+  RandomSequence random(2, 0);
+  int scraps = 0;
+  int missed = 0;
+  for (int batch = 0; batch < 100; ++batch) {
+    Flights quick;
+    quick.footprint_m.fill(4);
+    for (int i = 0; i < kBatchSize; ++i)
+      quick.add({random.between(-9e3, 9e3), random.between(-9e3, 9e3), 0}, {0.8, 0, 0.6}, 9);
+    Flights slow = quick;
+    march(volume, 0.12F, {}, quick);
+    march(crawled, 0.12F, {}, slow);
+    for (int i = 0; i < kBatchSize; ++i) {
+      const bool is_scrap = slow.depth[i] > 1 && slow.depth[i] < 9;
+      scraps += is_scrap ? 1 : 0;
+      missed += is_scrap && quick.depth[i] < slow.depth[i] / 4 ? 1 : 0;
+    }
+  }
+  CHECK(missed < scraps / 150);
+}
+
 TEST_CASE("a layer drifts with its own wind and slowly changes shape") {
   Volumetric layer = Volumetric::of(GENERATE(Genus::kCumulus, Genus::kAltocumulus, Genus::kCirrus));
   layer.wind = {20, 180};
