@@ -25,7 +25,7 @@ struct DeckStyle {
 
 DeckStyle style_of(Genus genus) {
   if (genus == Genus::kStratocumulus) return {1.5F, 0.16F, 0.6F, 3, 0.16F, 0.55F, 0.16F};
-  if (genus == Genus::kAltocumulus) return {2.1F, 0.24F, 0.95F, 14, 0.2F, 0.7F, 0.55F};
+  if (genus == Genus::kAltocumulus) return {2.0F, 0.24F, 0.85F, 14, 0.3F, 0.7F, 0.42F};
   return {0.15F, 0.05F, 0.8F, 1.3F, 0.2F, 1, 0.6F};
 }
 
