@@ -18,8 +18,8 @@ void add_budding(const Ball& ball, const HeapStyle& style, RandomSequence& rando
   heap.balls.push_back(fitted);
   for (int bud = 0; bud < 4; ++bud) {
     const double radius_m = ball.radius_m * random.between(0.33, 0.62);
-    const Vec3 outward =
-        direction_from_angles(random.between(0, 2 * kPi), std::asin(random.between(-0.1, 0.95)));
+    const double elevation_rad = std::asin(random.between(-0.1, 0.95));
+    const Vec3 outward = direction_from_angles(random.between(0, 2 * kPi), elevation_rad);
     if (radius_m < style.smallest_bud_m) continue;
     add_budding({fitted.center_m + outward * (0.82 * ball.radius_m), radius_m}, style, random,
                 heap);

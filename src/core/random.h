@@ -25,7 +25,8 @@ constexpr uint64_t digest_of(std::string_view text) {
   return mix_bits(digest);
 }
 
-/// SplitMix64, for code that draws one number at a time.
+/// SplitMix64, for code that draws one number at a time. Never draw twice in the arguments of one
+/// call or operator: compilers differ on their order, and would give different skies.
 class RandomSequence {
  public:
   RandomSequence(uint32_t seed, uint64_t index) : state_(mix_bits(mix_bits(index) + seed)) {}

@@ -18,8 +18,9 @@ std::vector<Wave> raise_waves(const Wind& wind, double slope_variance, uint32_t 
   for (int i = 0; i < kWaves; ++i) {
     const double rank = (i + random.next()) / kWaves;
     const double length_m = longest_m * std::pow(kShortestM / longest_m, rank);
+    const double veer = random.next();
     // Short waves stray further from the wind.
-    const double stray_rad = (random.next() - random.next()) * (1.9 + 1.2 * rank);
+    const double stray_rad = (veer - random.next()) * (1.9 + 1.2 * rank);
     const Vec3 heading = direction_from_angles(radians(wind.from_azimuth_deg) + kPi + stray_rad, 0);
     const double turns = random.next() - time_s * std::sqrt(kGravityMPerS2 / (2 * kPi * length_m));
     waves.push_back(

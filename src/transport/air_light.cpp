@@ -20,8 +20,8 @@ Sums sum_light(const Stage& stage, double altitude_m, Clouds clouds, uint32_t se
   const double turn_rad = random.between(0, 2 * kPi);
   std::vector<LightPath> paths(kTaskPaths);
   for (int i = 0; i < kTaskPaths; ++i) {
-    const Vec3 up = direction_from_angles(random.between(0, 2 * kPi),
-                                          kPi / 2 - random.between(0, kReachM / stage.planet_m));
+    const double arc_rad = random.between(0, kReachM / stage.planet_m);
+    const Vec3 up = direction_from_angles(random.between(0, 2 * kPi), kPi / 2 - arc_rad);
     paths[i].key = i;
     paths[i].origin_m =
         up * (stage.planet_m + std::min(altitude_m, stage.top_m)) - Vec3{0, 0, stage.planet_m};

@@ -67,8 +67,8 @@ TEST_CASE("the reference matches the sphere table") {
     const Frame3 view = look_toward(0, radians(90 - cell("theta_deg")));
     check_mean(alone(sphere, sun), 48000, cell("L"), 4 * cell("L_se") / cell("L"),
                [&](RandomSequence& random) {
-                 const Vec3 aside =
-                     swerve(view.forward, 0, random) * (100 * std::sqrt(random.next()));
+                 const double aside_m = 100 * std::sqrt(random.next());
+                 const Vec3 aside = swerve(view.forward, 0, random) * aside_m;
                  return Ray{center_m + aside - view.forward * 200, view.forward};
                });
   }
