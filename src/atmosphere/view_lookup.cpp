@@ -133,7 +133,7 @@ void look_through_haze(const ViewTable& table, const Sightings& points, HazeBatc
     const Block value =
         points.opacity[i] > 0 ? lookups.blend(i, table.size.azimuths, fetch) : Block{};
     haze.radiance.set(i, lookups.light(i, value, ViewTable::kSmooth));
-    haze.direct.set(i, lookups.light(i, value, ViewTable::kFourth));
+    haze.diffuse.set(i, color_at(value, ViewTable::kSmooth) - color_at(value, ViewTable::kFourth));
     haze.transmittance.set(i, color_at(value, ViewTable::kThird));
   }
 }

@@ -42,7 +42,7 @@ struct SkyBatch {
 
 struct HazeBatch {
   RgbBatch radiance{};
-  RgbBatch direct{};  ///< The part of it that the air took straight from the sun.
+  RgbBatch diffuse{};  ///< The part of it that the air did not take straight from the sun.
   RgbBatch transmittance{};
 };
 

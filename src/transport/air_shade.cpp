@@ -19,17 +19,21 @@ constexpr int kSlices = AirShade::kSlices;
 constexpr float kNearM = 250;
 constexpr float kGrowth = 0.135F;
 
-// Green has twelve bits, and red and blue have ten each for their ratio to green.
+// Green has twelve bits, and red and blue have ten each for their ratio to green. Shade takes a low
+// sun's red out of the haze, so those two reach far in opposite ways.
 constexpr float kCodesPerLog = 400;
+constexpr float kCodesPerTint = 200;
 constexpr float kGreenOne = 2900;
-constexpr float kTintOne = 512;
+constexpr float kRedOne = 790;
+constexpr float kBlueOne = 230;
 
 HWY_INLINE UInt encode(Color ratio) {
-  const auto code = [](Float x, float one, float last) {
-    return to_uint(clamp(mul_add(quick_log(x), kCodesPerLog, one + 0.5F), 0.0F, last));
+  const auto code = [](Float x, float per_log, float one, float last) {
+    return to_uint(clamp(mul_add(quick_log(x), per_log, one + 0.5F), 0.0F, last));
   };
-  return code(ratio.y, kGreenOne, 4095) + shift_left<12>(code(ratio.x / ratio.y, kTintOne, 1023)) +
-         shift_left<22>(code(ratio.z / ratio.y, kTintOne, 1023));
+  return code(ratio.y, kCodesPerLog, kGreenOne, 4095) +
+         shift_left<12>(code(ratio.x / ratio.y, kCodesPerTint, kRedOne, 1023)) +
+         shift_left<22>(code(ratio.z / ratio.y, kCodesPerTint, kBlueOne, 1023));
 }
 
 HWY_INLINE Float3 split(UInt texel) {
@@ -38,9 +42,22 @@ HWY_INLINE Float3 split(UInt texel) {
 }
 
 HWY_INLINE Color decode(Float3 codes) {
-  const Float green = codes.y - kGreenOne;
-  return {exp((codes.x - kTintOne + green) * (1 / kCodesPerLog)), exp(green * (1 / kCodesPerLog)),
-          exp((codes.z - kTintOne + green) * (1 / kCodesPerLog))};
+  const Float green = (codes.y - kGreenOne) * (1 / kCodesPerLog);
+  return {exp(mul_add(codes.x - kRedOne, 1 / kCodesPerTint, green)), exp(green),
+          exp(mul_add(codes.z - kBlueOne, 1 / kCodesPerTint, green))};
+}
+
+// Haze toward a low sun is a purer orange than RGB can show, and a ratio to its blue of 0 would
+// mean nothing. So ratios are taken between paler channels.
+constexpr float kPaling = 0.1F;
+
+HWY_INLINE Color paler(Color c) {
+  const Float green = mul_add(c.x, kPaling, c.y);
+  return {c.x, green, mul_add(green, kPaling, c.z)};
+}
+
+HWY_INLINE Color purer(Color c) {
+  return {c.x, mul_add(c.x, -kPaling, c.y), mul_add(c.y, -kPaling, c.z)};
 }
 
 /// Or where it passes closest to them.
@@ -151,7 +168,7 @@ class RowMarch {
       Group& group = sums_[post];
       const auto gain = [&](RgbBatch HazeBatch::*part) {
         const auto at = [&](int p) { return splat((after_.*part).at(p) - (before_.*part).at(p)); };
-        return clip_negative(lerp(at(post), at(post + 1), count_from(lane) * (1.0F / kBlockSize)));
+        return lerp(at(post), at(post + 1), count_from(lane) * (1.0F / kBlockSize));
       };
       const Float3 ray{load(&group.east[lane]), load(&group.north[lane]), rise};
       const Float ahead = dot(ray, bearing);
@@ -160,8 +177,8 @@ class RowMarch {
       const Color ratio = mul_add(along, ahead * ahead,
                                   mul_add(splat(ratios[AirLight::kAside]),
                                           1 - rise * rise - ahead * ahead, splat(upright)));
-      const Color direct = gain(&HazeBatch::direct);
-      const Color diffuse = clip_negative(gain(&HazeBatch::radiance) - direct);
+      const Color diffuse = clip_negative(gain(&HazeBatch::diffuse));
+      const Color direct = clip_negative(paler(gain(&HazeBatch::radiance) - diffuse));
       const auto add = [&](std::array<Block, 3>& sums, Color more) {
         const auto channel = [&](Block& sum, Float x) {
           store(load(&sum[lane]) + x, &sum[lane]);
@@ -171,8 +188,8 @@ class RowMarch {
       };
       const Color shaded = add(
           group.shaded, mul_add(direct, above_shadows ? 1.0F : mean_sunlight(ray, near_m, far_m),
-                                diffuse * ratio));
-      const Color clear = add(group.clear, direct + diffuse);
+                                paler(diffuse * ratio)));
+      const Color clear = add(group.clear, direct + paler(diffuse));
       store(encode({shaded.x / clear.x, shaded.y / clear.y, shaded.z / clear.z}),
             texels(slice) + i);
     }
@@ -232,7 +249,7 @@ void apply_shade(const AirShade& shade, const Sightings& points, RgbBatch& haze)
     const Float3 codes =
         lerp(lerp(across(0), across(1), slice.fraction),
              lerp(across(kSlices), across(kSlices + 1), slice.fraction), position - row);
-    store(load(haze, i) * decode(codes), haze, i);
+    store(clip_negative(purer(paler(load(haze, i)) * decode(codes))), haze, i);
   }
 }
 
