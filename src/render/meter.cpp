@@ -12,6 +12,7 @@ constexpr double kDaySkyLevel = 0.36;  // Where such a sky lands on the filmic c
 struct Reading {
   float luminance;
   double weight_sr;
+  bool looks_down;
 };
 
 /// The luminance below which this share of the weight lies; `readings` are sorted.
@@ -26,8 +27,8 @@ float quantile(const std::vector<Reading>& readings, double share) {
   return 0;
 }
 
-/// What lies below the horizontal counts for `ground_weight` of what lies above.
-Metering weighed(const Image& image, const Camera& camera, double ground_weight) {
+/// From the darkest to the brightest.
+std::vector<Reading> take_readings(const Image& image, const Camera& camera) {
   constexpr int kColumns = 96;
   constexpr int kRows = 64;
   std::vector<Reading> readings;
@@ -37,22 +38,23 @@ Metering weighed(const Image& image, const Camera& camera, double ground_weight)
       const int y = (2 * row + 1) * image.height() / (2 * kRows);
       const float value = luminance(image.at(x, y));
       const Vec2 middle{x + 0.5, y + 0.5};
-      if (value > 0 && camera.sees(x, y)) {
-        const double weight = camera.direction(middle).z < 0 ? ground_weight : 1;
-        readings.push_back({value, camera.solid_angle_sr(middle) * weight});
-      }
+      if (value > 0 && camera.sees(x, y))
+        readings.push_back({value, camera.solid_angle_sr(middle), camera.direction(middle).z < 0});
     }
   }
-  if (readings.empty()) return {};
   std::ranges::stable_sort(readings, {}, &Reading::luminance);
+  return readings;
+}
+
+Metering sum_up(const std::vector<Reading>& readings) {
   const float highlight = quantile(readings, 0.95);
   // Dark ground at dusk, or the night side from orbit, must not drag the sky up into white.
   const float darkest = highlight / 16;
   double log_sum = 0;
   double total_sr = 0;
-  for (const auto [value, weight_sr] : readings) {
-    log_sum += std::log(std::max(value, darkest)) * weight_sr;
-    total_sr += weight_sr;
+  for (const Reading& reading : readings) {
+    log_sum += std::log(std::max(reading.luminance, darkest)) * reading.weight_sr;
+    total_sr += reading.weight_sr;
   }
   return {static_cast<float>(std::exp(log_sum / total_sr)), highlight};
 }
@@ -60,10 +62,13 @@ Metering weighed(const Image& image, const Camera& camera, double ground_weight)
 }  // namespace
 
 Metering meter(const Image& image, const Camera& camera) {
+  std::vector<Reading> readings = take_readings(image, camera);
+  if (readings.empty()) return {};
   // Half of a panorama is dull ground, which would lift the clouds into white. From above them,
   // though, it is the lower half that is bright.
-  const Metering whole = weighed(image, camera, 1);
-  const Metering sky = weighed(image, camera, 0.1);
+  const Metering whole = sum_up(readings);
+  for (Reading& reading : readings) reading.weight_sr *= reading.looks_down ? 0.1 : 1;
+  const Metering sky = sum_up(readings);
   return {std::max(whole.typical, sky.typical), std::max(whole.highlight, sky.highlight)};
 }
 
