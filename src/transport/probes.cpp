@@ -38,11 +38,13 @@ void probe(const Stage& stage, const StageLayer& layer, const GlowTable& glow,
   to_sun.count = count;
   Flights upward = to_sun;
   Vec3Batch tops_m;
+  // A march straight up would print a tower's wall as a straight edge on the base below it.
+  const Vec3 lean = Vec3{stage.sun.x, stage.sun.y, 0} * 0.5;
   for (int i = 0; i < count; i += kLanes) {
     const Float3 point_m = load(fragments.point_m, i);
     const Located place = locate_on_planet(point_m, stage.planet_m);
     store(splat(stage.sun), to_sun.direction, i);
-    store(place.up(), upward.direction, i);
+    store(normalize(place.up() + splat(lean)), upward.direction, i);
     // Detail that lies deep in the cloud, or only guides the diffuse light, does not show.
     const Float footprint_m = load(&fragments.footprint_m[i]);
     const float blur_m = std::min(0.3F / layer.extinction_per_m, 15.0F);

@@ -32,7 +32,7 @@ void fill_texels(const StageLayer& layer, int first, ShadowMap& map) {
     store(origin_m, flights.origin_m, i);
     store(away, flights.direction, i);
     store(select(ground.discriminant > 0.0F, ground.near_m, kFarM), &flights.end_m[i]);
-    store(1.5F * layer.blurring(0).widest_m, &flights.footprint_m[i]);
+    store(1.5F * layer.widest_footprint_m, &flights.footprint_m[i]);
   }
   march(layer.volume, layer.extinction_per_m, {}, flights);
   std::array<uint32_t, kBatchSize> codes;

@@ -7,9 +7,8 @@ double mean_cosine(const PhaseLobes& lobes) { return legendre_moments(lobes, 2)[
 
 /// Thick cloud forgets the shape of the phase function, but a thin layer shows it.
 PhaseLobes blunted(const CloudVolume& volume, double sun_cos_zenith) {
-  // A low sun's beam runs far along the layer, and even a small turn takes its light out.
-  const double lowness = std::clamp(1.35 - std::abs(sun_cos_zenith) / 0.17, 0.0, 1.0);
-  const double thick_asymmetry = std::lerp(0.6, 0.78, lowness);
+  // Even a small turn takes a low sun's light out of the layer.
+  const double thick_asymmetry = std::lerp(0.6, 0.78, sun_lowness(sun_cos_zenith));
   constexpr double kThinAsymmetry = 0.85;
   const PhaseLobes lobes = lobes_of(volume.phase);
   // Paths are cheap in a smooth layer.
@@ -23,6 +22,10 @@ PhaseLobes blunted(const CloudVolume& volume, double sun_cos_zenith) {
 }
 
 }  // namespace
+
+double sun_lowness(double sun_cos_zenith) {
+  return std::clamp(1.35 - std::abs(sun_cos_zenith) / 0.17, 0.0, 1.0);
+}
 
 Similarity::Similarity(const CloudVolume& volume, double sun_cos_zenith)
     : blunt(blunted(volume, sun_cos_zenith)),

@@ -9,6 +9,14 @@ double top_of(const std::vector<CloudVolume>& volumes) {
 
 }  // namespace
 
+StageLayer::StageLayer(CloudVolume of, Vec3 sun)
+    : volume(std::move(of)),
+      similar(volume, sun.z),
+      extinction_per_m(static_cast<float>(volume.extinction_per_m) * similar.thinning),
+      widest_footprint_m(static_cast<float>(
+          std::lerp(1.0, 0.4, sun_lowness(sun.z)) *
+          std::max(0.9 / extinction_per_m, (volume.top_m - volume.base_m) / 70))) {}
+
 StageAir::StageAir(const Medium& medium)
     : air_per_m(filter_color(medium.air_scattering_per_m)),
       aerosol_per_m(filter_color(medium.scaled_aerosol_extinction_per_m)),

@@ -12,22 +12,17 @@
 namespace welkin {
 
 struct StageLayer {
-  StageLayer(CloudVolume of, Vec3 sun)
-      : volume(std::move(of)),
-        similar(volume, sun.z),
-        extinction_per_m(static_cast<float>(volume.extinction_per_m) * similar.thinning) {}
+  StageLayer(CloudVolume of, Vec3 sun);
 
-  /// Light that has scattered can do with a coarser cloud, but not so coarse that small clouds are
-  /// stepped over: a low sun would leak through.
+  /// Light that has scattered can do with a coarser cloud.
   [[nodiscard]] Stride blurring(float footprint_per_m) const {
-    return {.footprint_per_m = footprint_per_m,
-            .widest_m = std::max(0.9F / extinction_per_m,
-                                 static_cast<float>(volume.top_m - volume.base_m) / 70)};
+    return {.footprint_per_m = footprint_per_m, .widest_m = widest_footprint_m};
   }
 
   CloudVolume volume;
   Similarity similar;
-  float extinction_per_m;  ///< Of the thinner medium.
+  float extinction_per_m;    ///< Of the thinner medium.
+  float widest_footprint_m;  ///< Any wider would step over small clouds, and let a low sun through.
 };
 
 /// At the ground. Ozone lies above the clouds.

@@ -52,6 +52,34 @@ TEST_CASE("a march finds the chord of a sphere on every SIMD target") {
   });
 }
 
+TEST_CASE("a march stops at the right depth within a step whose density changes") {
+  // Over 100 m, of which the march takes all in one step, the density runs from 0 to 1 or back.
+  const bool in_peak = GENERATE(false, true);
+  const bool rising = GENERATE(false, true);
+  CAPTURE(in_peak, rising);
+  const auto ramp = [&](const FieldPoints& points, FieldValues& values) {
+    for (int i = 0; i < kBatchSize; ++i) {
+      const float share = points.z[i] / 100;
+      const float density = rising ? share : 1 - share;
+      values.inside[i] = in_peak ? 1 : density;
+      values.peak[i] = in_peak ? std::clamp(density, 0.0F, 1.0F) : 1;
+    }
+    values.step_m.fill(100);
+    values.clear_m.fill(0);
+  };
+  const CloudVolume volume{kEarthRadiusM, 1000, 2000, 0.1, 1, HgPhase(), ramp};
+  for_each_simd_target([&] {
+    Flights flights;
+    for (const float depth : {0.2F, 1.25F, 3.2F}) flights.add({0, 0, 1000}, {0, 0, 1}, depth);
+    march(volume, 0.1F, {}, flights);
+    for (int i = 0; i < flights.count; ++i) {
+      const double share = flights.limit[i] / 5.0;
+      CHECK(flights.end_m[i] ==
+            within(100 * (rising ? std::sqrt(share) : 1 - std::sqrt(1 - share)), 0.5));
+    }
+  });
+}
+
 TEST_CASE("a march does not step over scraps of cumulus") {
   const CloudVolume volume = make_volume(Volumetric::of(Genus::kCumulus), {}, kEarthRadiusM, 1);
   CloudVolume crawled = volume;

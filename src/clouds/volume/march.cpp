@@ -106,6 +106,17 @@ class Marcher {
     return mul_add(rising * rising, 0.5F, max(x - 1.0F, 0.0F));
   }
 
+  /// The share of a step in which `share` of its depth is gained. Taking the density as even would
+  /// make every flight longer toward thin cloud, and paths would drift out of deep ones.
+  static HWY_INLINE Float share_of_step(Float share, const State& s, Float inside, Float peak,
+                                        Mask sloped, Float per_change) {
+    const Float even = share * (s[kPeak] + peak) /
+                       (s[kPeak] + sqrt(lerp(s[kPeak] * s[kPeak], peak * peak, share)) + 1e-20F);
+    const Float integral = lerp(ramp_integral(s[kInside]), ramp_integral(inside), even);
+    const Float reached = select(integral < 0.5F, safe_sqrt(2.0F * integral), integral + 0.5F);
+    return saturate(select(sloped, (reached - s[kInside]) * per_change, even));
+  }
+
   /// A step that climbed further could pass through a whole deck unawares.
   [[nodiscard]] HWY_INLINE Float coarsest_m(const State& s) const {
     constexpr float kFlattest = 0.25F;
@@ -134,11 +145,15 @@ class Marcher {
       // The part of the step that is in cloud, and how much of that the limit leaves.
       const Float crossing = saturate(-s[kInside] * per_change);
       const Float from = select(sloped & (s[kInside] < 0.0F), crossing, 0.0F);
-      const Float to = select(sloped & (inside < 0.0F), crossing, 1.0F);
+      Float to = select(sloped & (inside < 0.0F), crossing, 1.0F);
       const Float room = s[kRoom] - s[kDepth];
       const Mask full = gain >= room;
+      if (!none(full)) {
+        const Float share = min(room / max(gain, 1e-30F), 1.0F);
+        to = select(full, share_of_step(share, s, inside, peak, sloped, per_change), to);
+      }
       const Float first_m = mul_add(from, s[kStep], s[kAt]);
-      const Float cloudy_m = (to - from) * s[kStep] * min(room / max(gain, 1e-30F), 1.0F);
+      const Float cloudy_m = (to - from) * s[kStep];
       const Mask began = (gain > 0.0F) & (s[kDepth] <= 0.0F);
       s[kMoment] = mul_add(min(gain, room), mul_add(cloudy_m, 0.5F, first_m), s[kMoment]);
       s[kDepth] += min(gain, room);
