@@ -71,6 +71,8 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   add_subdirectory(scripts/package)
 endif()
 
+add_subdirectory(src/python)
+
 if(WELKIN_TESTS AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   find_package(Catch2 QUIET)
   if(Catch2_FOUND)

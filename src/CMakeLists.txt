@@ -18,12 +18,14 @@ welkin_unit(light_sources scene scene context)
 welkin_unit(report_sources reports output bake/table_file.cpp compare/gates.cpp
   compare/html_report.cpp compare/judge.cpp compare/pairs.cpp compare/picture.cpp compare/reports.cpp)
 list(APPEND light_sources ${report_sources})
+welkin_unit(light_sources weather weather)
 
 # Layers that are compiled together. Those that change most are small units of their own.
 welkin_unit(sources base core image)
 welkin_unit(sources air atmosphere camera ground lights)
 welkin_unit(sources media media noise)
 welkin_unit(sources flat flat)
+welkin_unit(sources optics optics)
 welkin_unit(sources bake bake)
 welkin_unit(sources compare compare)
 welkin_unit(sources transport transport reference)

@@ -1,0 +1,7 @@
+#include "cli/subcommands.h"
+
+namespace welkin::cli {
+
+void add_weather(CLI::App& /*app*/) {}
+
+}  // namespace welkin::cli
