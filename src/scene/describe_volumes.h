@@ -1,6 +1,7 @@
 // The keys of three-dimensional clouds.
 #pragma once
 
+#include "media/bearing.h"
 #include "scene/describe_clouds.h"
 #include "scene/describe_phase.h"
 
@@ -17,6 +18,14 @@ template <>
 struct Names<Genus> {
   static constexpr std::array kNames{"cumulus",     "congestus", "stratocumulus", "stratus",
                                      "altocumulus", "cirrus",    "uniform",       "shapes"};
+};
+
+template <>
+struct Description<Bearing> {
+  static void describe(auto& field, Bearing& place) {
+    field("azimuth_deg", place.azimuth_deg, {"Clockwise from north.", -720, 720});
+    field("distance_m", place.distance_m, {"Over the ground, from the scene's origin.", 0, 1e6});
+  }
 };
 
 template <>
