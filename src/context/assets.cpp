@@ -4,9 +4,12 @@
 
 namespace welkin {
 
+std::shared_ptr<const NoiseVolume> Assets::noise() {
+  return noise_ ? noise_ : noise_ = std::make_shared<NoiseVolume>();
+}
+
 std::shared_ptr<const CloudShape> Assets::shape(const CloudModel& model) {
-  const auto noise = [this] { return noise_ ? noise_ : noise_ = std::make_shared<NoiseVolume>(); };
-  return shapes_.get(model, [&] { return shape_of(model, noise); });
+  return shapes_.get(model, [&] { return shape_of(model, [this] { return noise(); }); });
 }
 
 std::shared_ptr<const PhaseTable> Assets::phase_table(const Phase& phase) {

@@ -18,6 +18,7 @@ struct AirKey {
 /// What outlives a frame. Each is built when it is first asked for.
 class Assets {
  public:
+  std::shared_ptr<const NoiseVolume> noise();
   std::shared_ptr<const CloudShape> shape(const CloudModel& model);
   std::shared_ptr<const PhaseTable> phase_table(const Phase& phase);
   std::shared_ptr<const ScatterTable> puff_atlas();

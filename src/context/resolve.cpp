@@ -1,6 +1,7 @@
 #include "context/resolve.h"
 
 #include "context/budget.h"
+#include "context/grids.h"
 #include "context/heavens.h"
 #include "context/planet.h"
 #include "core/check.h"
@@ -34,14 +35,18 @@ void add_painted_sky(const SceneSettings& scene, World& world) {
                           .budget = budget_for(scene.quality, world.camera)});
 }
 
+void add_shape(const CloudLayerPlan& plan, const CloudShape& shape, std::optional<TableLight> atlas,
+               Assets& assets, World& world) {
+  world.bodies.push_back({place_layer(plan, shape, assets.phase_table(plan.phase),
+                                      world.terrain.radius_m, world.time_s),
+                          std::move(atlas)});
+}
+
 void add_body(const std::optional<CloudLayerPlan>& plan, std::optional<TableLight> atlas,
               Assets& assets, World& world) {
   if (!plan) return;
   if (atlas && !atlas->table) atlas->table = assets.puff_atlas();
-  world.bodies.push_back(
-      {place_layer(*plan, *assets.shape(plan->model), assets.phase_table(plan->phase),
-                   world.terrain.radius_m, world.time_s),
-       std::move(atlas)});
+  add_shape(*plan, *assets.shape(plan->model), std::move(atlas), assets, world);
 }
 
 void add_layer(const CloudLayer& settings, const Wind& wind, uint32_t seed, Assets& assets,
@@ -59,6 +64,10 @@ void add_layer(const CloudLayer& settings, const Wind& wind, uint32_t seed, Asse
         add_body(plan_layer(layer.shape(), wind, seed), layer.light, assets, world);
       },
       [&](const Volumetric& layer) { add_body(plan_layer(layer, wind, seed), {}, assets, world); },
+      [&](const GridLayer& layer) {
+        if (const auto grid = plan_grid(layer, seed, assets))
+          add_shape(grid->plan, grid->shape, {}, assets, world);
+      },
       [](const auto& /*flat*/) { check_invariant(false, "2-D layers have the plane camera"); });
 }
 

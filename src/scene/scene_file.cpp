@@ -108,6 +108,11 @@ void complete_layer(const SceneSettings& scene, const std::string& path, CloudLa
         needs_depth("puffs");
         read_table(puffs.light, TableLayout::kAtlas, path + ".lut", document);
       },
+      [&](GridLayer& grid) {
+        needs_depth("grid");
+        if (grid.file.empty())
+          document.add_problem(path, R"(expected a "file", such as "cloud.vdb")");
+      },
       [&](Volumetric& volume) {
         needs_depth("volumetric");
         for (size_t i = 0; volume.genus == Genus::kShapes && i < volume.shapes.size(); ++i) {

@@ -12,6 +12,7 @@
 #include "flat/layered.h"
 #include "flat/styles.h"
 #include "image/display.h"
+#include "media/grids/grid_layer.h"
 #include "media/puffs.h"
 #include "render/passes.h"
 #include "scene/animation.h"
