@@ -31,6 +31,19 @@ std::vector<double> times_cosine(const std::vector<double>& moments) {
   return result;
 }
 
+constexpr double kLargestFittedUm = 50;
+
+/// Jendersie and d'Eon 2023, for diameters from 5 um.
+PhaseLobes droplet_fit(double d) {
+  return {.g1 = std::exp(-0.0990567 / (d - 1.67154)),
+          .g2 = std::exp(-2.20679 / (d + 3.91029) - 0.428934),
+          .alpha = std::exp(3.62489 - 8.29288 / (d + 5.52825)),
+          .share2 = std::exp(-0.599085 / (d - 0.641583) - 0.665888)};
+}
+
+/// Diffraction, and a lobe with the mean cosine of rays through rough prisms.
+constexpr PhaseLobes kIceFit{.g1 = 0.997, .g2 = 0.52, .share2 = 0.5};
+
 }  // namespace
 
 PhaseLobes lobes_of(const Phase& phase) {
@@ -40,13 +53,8 @@ PhaseLobes lobes_of(const Phase& phase) {
       [](DoubleHgPhase hg) {
         return PhaseLobes{.g1 = hg.g1, .g2 = hg.g2, .share2 = 1 - hg.weight};
       },
-      [](MiePhase mie) {
-        const double d = mie.droplet_diameter_um;
-        return PhaseLobes{.g1 = std::exp(-0.0990567 / (d - 1.67154)),
-                          .g2 = std::exp(-2.20679 / (d + 3.91029) - 0.428934),
-                          .alpha = std::exp(3.62489 - 8.29288 / (d + 5.52825)),
-                          .share2 = std::exp(-0.599085 / (d - 0.641583) - 0.665888)};
-      });
+      [](MiePhase mie) { return droplet_fit(mie.droplet_diameter_um); },
+      [](RainPhase) { return droplet_fit(kLargestFittedUm); }, [](IcePhase) { return kIceFit; });
 }
 
 double phase_value(const PhaseLobes& lobes, double cosine) {

@@ -1,4 +1,4 @@
-// How droplets scatter. Values are per steradian, and a cosine of 1 is forward.
+// How droplets, drops and crystals scatter. Values are per steradian, and a cosine of 1 is forward.
 #pragma once
 
 #include <variant>
@@ -9,25 +9,44 @@ namespace welkin {
 /// Henyey and Greenstein 1941.
 struct HgPhase {
   double g = 0.85;
+  bool operator==(const HgPhase&) const = default;
 };
 
-struct IsotropicPhase {};
+struct IsotropicPhase {
+  bool operator==(const IsotropicPhase&) const = default;
+};
 
 struct DoubleHgPhase {
   double g1 = 0.85;
   double g2 = -0.3;
   double weight = 0.9;  ///< The share of the first lobe.
+  bool operator==(const DoubleHgPhase&) const = default;
 };
 
-/// The fit of Jendersie and d'Eon 2023 to Mie scattering by water droplets of 5 to 50 um.
+/// Water droplets of log-normal sizes.
 struct MiePhase {
-  double droplet_diameter_um = 12;
+  double droplet_diameter_um = 12;  ///< The mean, weighted by area.
+  double spread = 0.15;             ///< The standard deviation of its logarithm.
+  bool operator==(const MiePhase&) const = default;
 };
 
-using Phase = std::variant<HgPhase, IsotropicPhase, DoubleHgPhase, MiePhase>;
+/// Round drops, with the sizes of Marshall and Palmer 1948.
+struct RainPhase {
+  double drop_diameter_mm = 1;  ///< The mean, weighted by area: 0.73 R^0.21 at R mm/h.
+  bool operator==(const RainPhase&) const = default;
+};
 
-/// The form that every `Phase` takes: a Henyey-Greenstein lobe, mixed with a second one that is
-/// multiplied by 1 + alpha cosine^2 (Draine 2003).
+/// Hexagonal crystals.
+struct IcePhase {
+  double halo = 0.5;    ///< The share that is regular. The rest are rough.
+  double plates = 0.1;  ///< The share of the regular ones that float level.
+  bool operator==(const IcePhase&) const = default;
+};
+
+using Phase = std::variant<HgPhase, IsotropicPhase, DoubleHgPhase, MiePhase, RainPhase, IcePhase>;
+
+/// A Henyey-Greenstein lobe, mixed with a second one that is multiplied by 1 + alpha cosine^2
+/// (Draine 2003).
 struct PhaseLobes {
   double g1 = 0;
   double g2 = 0;
@@ -39,6 +58,7 @@ struct PhaseLobes {
   bool operator==(const PhaseLobes&) const = default;
 };
 
+/// For droplets, drops and crystals this is a grey and smooth fit, whose first lobe is the peak.
 PhaseLobes lobes_of(const Phase& phase);
 
 double phase_value(const PhaseLobes& lobes, double cosine);

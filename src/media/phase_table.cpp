@@ -39,7 +39,8 @@ PhaseTable::PhaseTable(const Phase& phase) {
   const PhaseLobes lobes = lobes_of(phase);
   moments = legendre_moments(lobes, kMostMoments);
   while (moments.size() > 40 && std::abs(moments.back()) < 1e-8) moments.pop_back();
-  if (std::holds_alternative<MiePhase>(phase)) {
+  if (std::holds_alternative<MiePhase>(phase) || std::holds_alternative<RainPhase>(phase) ||
+      std::holds_alternative<IcePhase>(phase)) {
     peak_share = 1 - lobes.share2;
     peak = AngleTable({.g1 = lobes.g1});
     smooth = {0, lobes.g2, lobes.alpha, 1};

@@ -40,6 +40,27 @@ struct Description<MiePhase> {
   static void describe(auto& field, MiePhase& phase) {
     field("droplet_diameter_um", phase.droplet_diameter_um,
           {"Larger water droplets give a sharper forward peak.", 5, 50});
+    field("spread", phase.spread,
+          {"Of their sizes, as a share. Less gives a corona with more rings.", 0.03, 0.4});
+  }
+};
+
+template <>
+struct Description<RainPhase> {
+  static constexpr std::string_view kType = "rain";
+  static void describe(auto& field, RainPhase& phase) {
+    field("drop_diameter_mm", phase.drop_diameter_mm,
+          {"Larger drops give a narrower bow of purer colours.", 0.1, 4});
+  }
+};
+
+template <>
+struct Description<IcePhase> {
+  static constexpr std::string_view kType = "ice";
+  static void describe(auto& field, IcePhase& phase) {
+    field("halo", phase.halo, {"The share of regular crystals, which make halos.", 0, 1});
+    field("plates", phase.plates,
+          {"The share of those that are level plates, which make sun dogs.", 0, 1});
   }
 };
 

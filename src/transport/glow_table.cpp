@@ -75,4 +75,10 @@ float GlowTable::at(float depth, float chord) const {
   return along(corner) + (along(corner + kDepths) - along(corner)) * column.fraction;
 }
 
+void GlowTable::look(const FloatBatch& depth, const Vec3Batch& direction, Vec3 sun, int count,
+                     RgbBatch& phase) const {
+  for (int i = 0; i < count; ++i)
+    phase.set(i, Rgb{1, 1, 1} * at(depth[i], static_cast<float>(length(direction.at(i) - sun))));
+}
+
 }  // namespace welkin

@@ -17,6 +17,10 @@ class GlowTable {
   /// between the two unit directions.
   [[nodiscard]] float at(float depth, float chord) const;
 
+  /// The same in colour, for the first `count` directions of view.
+  void look(const FloatBatch& depth, const Vec3Batch& direction, Vec3 sun, int count,
+            RgbBatch& phase) const;
+
  private:
   std::vector<float> values_;
 };
