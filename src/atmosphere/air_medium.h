@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "atmosphere/spectrum.h"
+#include "core/math.h"
 
 namespace welkin {
 
@@ -45,7 +46,6 @@ struct Air {
 /// Grey, a colour, or a curve over wavelength in nanometres.
 using Albedo = std::variant<double, Rgb, std::vector<Stop<double>>>;
 
-inline constexpr double kEarthRadiusM = 6360e3;
 inline constexpr double kAirHeightM = 100e3;
 inline constexpr double kAirScaleHeightM = 8000;  ///< The depth of all the air, were it uniform.
 inline constexpr double kSunRadiusRad = 0.004675;

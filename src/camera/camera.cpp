@@ -75,6 +75,7 @@ Camera::Camera(const CameraSettings& of, int image_width, int image_height, Engi
       views_{{{}, {width / 2.0, height / 2.0}}} {
   const auto aim = [&](const auto& view, double elevation_deg) {
     altitude_m = view.altitude_m;
+    position_m = view.position_m;
     views_[0].frame = look_toward(radians(view.azimuth_deg), radians(elevation_deg));
   };
   const auto set_pixel_size = [&](double size) { pixel_size = {size, size}; };
@@ -94,6 +95,7 @@ Camera::Camera(const CameraSettings& of, int image_width, int image_height, Engi
       },
       [&](const Cubemap& cube) {
         altitude_m = cube.altitude_m;
+        position_m = cube.position_m;
         cut_into_faces(cube.layout, engine);
         set_pixel_size(2.0 * grid_.columns / width);
       },

@@ -13,11 +13,13 @@ struct Perspective {
   double elevation_deg = 20;
   double fov_deg = 70;  ///< Horizontal.
   double altitude_m = 2;
+  Vec2 position_m = {};
 };
 
 struct Equirectangular {
   double azimuth_deg = 0;  ///< Of the middle column.
   double altitude_m = 2;
+  Vec2 position_m = {};
 };
 
 /// Equidistant: the angle from the axis grows evenly out to the largest circle that fits.
@@ -26,11 +28,13 @@ struct Fisheye {
   double elevation_deg = 90;
   double fov_deg = 180;  ///< Across the circle.
   double altitude_m = 2;
+  Vec2 position_m = {};
 };
 
 struct Cubemap {
   CubeLayout layout = CubeLayout::kFaces;
   double altitude_m = 2;
+  Vec2 position_m = {};
 };
 
 struct Plane {
@@ -86,6 +90,7 @@ struct Camera {
   int width;
   int height;
   double altitude_m = 0;
+  Vec2 position_m;  ///< East and north of the scene's origin.
   Vec2 pixel_size;  ///< The most that a pixel spans: radians, or metres on the plane.
 
  private:

@@ -1,9 +1,9 @@
 #include "context/resolve.h"
 
 #include "context/budget.h"
-#include "context/grids.h"
 #include "context/heavens.h"
 #include "context/planet.h"
+#include "context/volumes.h"
 #include "core/check.h"
 #include "core/overloaded.h"
 #include "core/random.h"
@@ -35,40 +35,17 @@ void add_painted_sky(const SceneSettings& scene, World& world) {
                           .budget = budget_for(scene.quality, world.camera)});
 }
 
-void add_shape(const CloudLayerPlan& plan, const CloudShape& shape, std::optional<TableLight> atlas,
-               Assets& assets, World& world) {
-  world.bodies.push_back({place_layer(plan, shape, assets.phase_table(plan.phase),
-                                      world.terrain.radius_m, world.time_s),
-                          std::move(atlas)});
-}
-
-void add_body(const std::optional<CloudLayerPlan>& plan, std::optional<TableLight> atlas,
-              Assets& assets, World& world) {
-  if (!plan) return;
-  if (atlas && !atlas->table) atlas->table = assets.puff_atlas();
-  add_shape(*plan, *assets.shape(plan->model), std::move(atlas), assets, world);
-}
-
-void add_layer(const CloudLayer& settings, const Wind& wind, uint32_t seed, Assets& assets,
-               World& world) {
-  match(
-      settings,
-      [&](const Layered& layer) {
-        for (Illuminant& light : world.lights)
-          light.sheets.emplace_back(
-              layer, seed,
-              Viewpoint{world.terrain.radius_m, world.terrain.altitude_m, light.direction}, wind,
-              world.time_s);
-      },
-      [&](const Puffs& layer) {
-        add_body(plan_layer(layer.shape(), wind, seed), layer.light, assets, world);
-      },
-      [&](const Volumetric& layer) { add_body(plan_layer(layer, wind, seed), {}, assets, world); },
-      [&](const GridLayer& layer) {
-        if (const auto grid = plan_grid(layer, seed, assets))
-          add_shape(grid->plan, grid->shape, {}, assets, world);
-      },
-      [](const auto& /*flat*/) { check_invariant(false, "2-D layers have the plane camera"); });
+void add_sheets(const SceneSettings& scene, World& world) {
+  const Terrain& terrain = world.terrain;
+  for (uint32_t i = 0; i < scene.clouds.size(); ++i) {
+    const auto* layer = std::get_if<Layered>(&scene.clouds[i]);
+    if (layer == nullptr) continue;
+    for (Illuminant& light : world.lights)
+      light.sheets.emplace_back(
+          *layer, derive_seed(scene.seed, i),
+          Viewpoint{terrain.radius_m, terrain.altitude_m, light.direction, terrain.position_m},
+          scene.wind, world.time_s);
+  }
 }
 
 AirTables tables_for(const World& world, const Illuminant& light, Assets& assets) {
@@ -107,16 +84,16 @@ World resolve_world(const SceneSettings& scene, Assets& assets) {
   World world{
       camera,     scene.samples(), scene.is_path_traced(),
       scene.seed, scene.time_s,    terrain_of(scene.planet, scene.ground, camera.altitude_m)};
+  world.terrain.position_m = {camera.position_m.x * world.terrain.scale,
+                              camera.position_m.y * world.terrain.scale};
   world.report_axes = scene.target_axes();
   world.nits_per_unit = scene.output.nits_per_unit;
   const auto* air = std::get_if<Air>(&scene.sky);
   air != nullptr ? add_heavens(scene, *air, assets, world) : add_painted_sky(scene, world);
   if (const auto* sea = std::get_if<Sea>(&scene.ground))
-    world.water = {sea->color, sea->wind.value_or(scene.wind)};
-  for (uint32_t i = 0; i < scene.clouds.size(); ++i)
-    add_layer(scene.clouds[i], scene.wind, derive_seed(scene.seed, i), assets, world);
-  if (air != nullptr && air->fog)
-    add_body(plan_fog(air->fog->visibility_m, air->fog->height_m), {}, assets, world);
+    world.water = {sea->color, sea->wind.value_or(scene.wind), world.terrain.position_m};
+  add_sheets(scene, world);
+  add_volumes(scene, assets, world);
   if (world.is_path_traced) return world;
   for (Illuminant& light : world.lights) light.tables = tables_for(world, light, assets);
   return world;

@@ -9,6 +9,8 @@ namespace welkin {
 inline constexpr double kPi = std::numbers::pi;
 inline constexpr float kPiF = std::numbers::pi_v<float>;
 
+inline constexpr double kEarthRadiusM = 6360e3;
+
 inline constexpr double kGoldenAngleRad = 2 * kPi * (2 - std::numbers::phi);
 
 constexpr double radians(double angle_deg) { return angle_deg * kPi / 180; }

@@ -79,8 +79,9 @@ LayeredCloud::LayeredCloud(Layered settings, uint32_t own_seed, const Viewpoint&
     : layer(std::move(settings)),
       seed(own_seed),
       viewpoint(view),
-      drift_m(layer.wind.value_or(wind).drift_m(time_s) +
-              Vec3{0, 0, layer.scale_m * time_s / layer.evolution_s}),
+      drift_m(
+          layer.wind.value_or(wind).drift_m(time_s) +
+          Vec3{-view.position_m.x, -view.position_m.y, layer.scale_m * time_s / layer.evolution_s}),
       level(layer.cover ? threshold_for_cover(layer, seed, *layer.cover) : layer.threshold) {
   const double shaded = level - layer.softness;
   color_map = layer.color_map.value_or(

@@ -187,7 +187,13 @@ SeaSurface::SeaSurface(double eye_altitude_m, const LightTable& low_light, const
       water_albedo(water.color),
       waves(raise_waves(water.wind, slope_variance, seed, time_s)),
       reflection(std::move(sky)),
-      light(low_light) {}
+      light(low_light) {
+  for (Wave& wave : waves) {
+    const double turns =
+        (water.camera_m.x * wave.east + water.camera_m.y * wave.north) * wave.per_m;
+    wave.phase += static_cast<float>(turns - std::floor(turns));
+  }
+}
 
 void SeaSurface::add(const RayBatch& rays, const HazeTable& haze, const FloatBatch& sunlight,
                      Rgb skylight, RgbBatch& color) const {

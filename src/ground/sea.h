@@ -13,6 +13,7 @@ namespace welkin {
 struct Water {
   Rgb color;
   Wind wind;
+  Vec2 camera_m = {};  ///< Its place on the map.
 };
 
 /// The sea as the camera sees it. Waves that a pixel cannot resolve count as roughness.

@@ -10,6 +10,7 @@ struct Terrain {
   double altitude_m = 0;  ///< Of the camera.
   double scale = 1;       ///< Traced metres for each of the scene's.
   Bend bend;
+  Vec2 position_m = {};  ///< Of the camera on the map, from the scene's origin.
 };
 
 }  // namespace welkin

@@ -12,6 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 
+HWY_INLINE Float3 in_field_axes(const Placement& placement, Float3 p) {
+  const auto& rows = placement.field_from_map;
+  if (!rows) return p;
+  return {dot(p, splat((*rows)[0])), dot(p, splat((*rows)[1])), dot(p, splat((*rows)[2]))};
+}
+
 /// The map is stereographic, which keeps shapes true all the way round the planet.
 HWY_INLINE Float3 field_point(const Medium& medium, Float3 point_m) {
   const auto planet_m = static_cast<float>(medium.bounds.planet_radius_m);
@@ -22,9 +28,7 @@ HWY_INLINE Float3 field_point(const Medium& medium, Float3 point_m) {
   const Float3 p{mul_add(point_m.x, stretch, splat(-origin_m.x)),
                  mul_add(point_m.y, stretch, splat(-origin_m.y)),
                  place.altitude_m - splat(origin_m.z)};
-  const auto& rows = medium.placement.field_from_map;
-  if (!rows) return p;
-  return {dot(p, splat((*rows)[0])), dot(p, splat((*rows)[1])), dot(p, splat((*rows)[2]))};
+  return in_field_axes(medium.placement, p);
 }
 
 /// Where the middle of what is seen lies in an even piece of this optical depth, as a share of its

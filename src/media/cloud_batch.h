@@ -13,6 +13,7 @@ struct Viewpoint {
   double planet_radius_m = 0;
   double altitude_m = 0;
   Vec3 sun;
+  Vec2 position_m = {};  ///< On the map.
 };
 
 /// A ray falls to its lowest point and then rises, so it can cross a layer twice. Within one leg,

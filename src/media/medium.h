@@ -15,6 +15,9 @@ struct FieldPoints : Vec3Batch {
   FloatBatch footprint_m;  ///< Finer detail is left out.
   int count = 0;
   float blur_m = 0;  ///< Asks for edges to be spread this far each way. A field may ignore it.
+  /// If not null, asks a layer for less cloud than its own, down to none at -1, or for more, up
+  /// to 1.
+  const FloatBatch* surplus = nullptr;
 };
 
 /// The density is `peak` times `inside` clamped to [0, 1]. A field whose `inside` runs on past the

@@ -8,14 +8,19 @@ Volumetric Volumetric::of(Genus genus) {
   struct Usual {
     double cover, base_m, thickness_m, scale_m, extinction_per_m;
   };
-  constexpr std::array<Usual, 8> kByGenus{{{0.35, 1000, 1500, 2400, 0.12},
-                                           {0.3, 1000, 4500, 5000, 0.1},
-                                           {0.85, 1200, 650, 1400, 0.06},
-                                           {1, 500, 500, 2500, 0.03},
-                                           {0.5, 4000, 220, 260, 0.035},
-                                           {0.45, 8500, 1200, 5000, 0.006},
-                                           {1, 1000, 500, 1000, 0.03},
-                                           {1, 1000, 1500, 1500, 0.05}}};
+  constexpr std::array<Usual, 13> kByGenus{{{0.35, 1000, 1500, 2400, 0.12},
+                                            {0.3, 1000, 4500, 5000, 0.1},
+                                            {0.2, 1000, 10000, 20000, 0.04},
+                                            {0.85, 1200, 650, 1400, 0.06},
+                                            {1, 500, 500, 2500, 0.03},
+                                            {1, 700, 2200, 2500, 0.03},
+                                            {0.5, 4000, 220, 260, 0.035},
+                                            {1, 3500, 1200, 5000, 0.012},
+                                            {0.45, 8500, 1200, 5000, 0.006},
+                                            {1, 8000, 1200, 8000, 0.001},
+                                            {0.45, 7500, 110, 130, 0.018},
+                                            {1, 1000, 500, 1000, 0.03},
+                                            {1, 1000, 1500, 1500, 0.05}}};
   const Usual& usual = kByGenus[static_cast<size_t>(genus)];
   Volumetric layer;
   layer.genus = genus;
@@ -25,9 +30,25 @@ Volumetric Volumetric::of(Genus genus) {
   layer.scale_m = usual.scale_m;
   layer.extinction_per_m = usual.extinction_per_m;
   // Ice scatters more to the side than water does.
-  if (genus == Genus::kCirrus) layer.phase = HgPhase{0.75};
+  if (genus == Genus::kCirrus || genus == Genus::kCirrostratus) layer.phase = HgPhase{0.75};
   if (genus == Genus::kShapes) layer.shapes.emplace_back();
   return layer;
+}
+
+PlacedCloud PlacedCloud::of(HeapGenus genus) {
+  struct Usual {
+    double distance_m, width_m, height_m, extinction_per_m;
+  };
+  constexpr std::array<Usual, 3> kByGenus{
+      {{4000, 1800, 1000, 0.12}, {9000, 4000, 3800, 0.1}, {28000, 20000, 10000, 0.04}}};
+  const Usual& usual = kByGenus[static_cast<size_t>(genus)];
+  PlacedCloud cloud;
+  cloud.genus = genus;
+  cloud.at.distance_m = usual.distance_m;
+  cloud.width_m = usual.width_m;
+  cloud.height_m = usual.height_m;
+  cloud.extinction_per_m = usual.extinction_per_m;
+  return cloud;
 }
 
 }  // namespace welkin

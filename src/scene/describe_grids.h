@@ -43,7 +43,7 @@ struct Description<GridLayer> {
     field("repeat", layer.repeat, {"Tiles the box of the active voxels out to the horizon."});
     field("detail", layer.detail,
           {"How deeply noise finer than the voxels carves the surface.", 0, kDetail.max});
-    field("albedo", layer.albedo, {"The share of the stopped light that is scattered.", 0, 1});
+    field("albedo", layer.albedo, kAlbedo);
     field("phase", layer.phase, {"How droplets scatter. A layer that leaves it out has `mie`."});
     field("wind", layer.wind, {"Moves it. The scene's wind does not."});
   }

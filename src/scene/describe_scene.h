@@ -3,6 +3,7 @@
 
 #include "scene/describe_animation.h"
 #include "scene/describe_flat.h"
+#include "scene/describe_grids.h"
 #include "scene/describe_ground.h"
 
 namespace welkin {
@@ -55,6 +56,7 @@ struct Description<Perspective> {
     field("elevation_deg", camera.elevation_deg, {"Where it looks, above the level.", -90, 90});
     field("fov_deg", camera.fov_deg, {"The horizontal field of view.", 0.01, 179});
     field("altitude_m", camera.altitude_m, kCameraAltitude);
+    field("position_m", camera.position_m, kMapPlace);
   }
 };
 
@@ -64,6 +66,7 @@ struct Description<Equirectangular> {
   static void describe(auto& field, Equirectangular& camera) {
     field("azimuth_deg", camera.azimuth_deg, {"The azimuth of the middle column.", -720, 720});
     field("altitude_m", camera.altitude_m, kCameraAltitude);
+    field("position_m", camera.position_m, kMapPlace);
   }
 };
 
@@ -76,6 +79,7 @@ struct Description<Fisheye> {
     field("elevation_deg", camera.elevation_deg, {"Where it looks, above the level.", -90, 90});
     field("fov_deg", camera.fov_deg, {"The field of view across the circle.", 0.01, 360});
     field("altitude_m", camera.altitude_m, kCameraAltitude);
+    field("position_m", camera.position_m, kMapPlace);
   }
 };
 
@@ -85,6 +89,7 @@ struct Description<Cubemap> {
   static void describe(auto& field, Cubemap& camera) {
     field("layout", camera.layout, {"Six files, a grid of columns x rows, or a cross of 4x3."});
     field("altitude_m", camera.altitude_m, kCameraAltitude);
+    field("position_m", camera.position_m, kMapPlace);
   }
 };
 
@@ -152,8 +157,9 @@ struct Description<SceneSettings> {
     field("planet", scene.planet, {"Its size."});
     field("ground", scene.ground, {"What lies below the horizon of a physical sky."});
     field("clouds", scene.clouds,
-          {.doc = "A list of layers. In a flat view, later ones are in front.",
-           .most = 16,
+          {.doc = "A list of layers, of which at most 16 are no `cloud`. In a flat view, later "
+                  "ones are in front.",
+           .most = 512,
            .needs_type = true});
     field("wind", scene.wind, {"Moves the clouds, and lines up cirrus and the rolls of decks."});
     field("animation", scene.animation, {"Makes the scene a film."});

@@ -56,12 +56,14 @@ class IdleKeys {
 
 void find_idle(const Volumetric& layer, const std::string& path, IdleKeys& idle) {
   if (layer.genus == Genus::kShapes) {
-    idle.add(path, {"cover", "base_m", "thickness_m"}, R"(with the genus "shapes")");
+    idle.add(path, {"cover", "base_m", "thickness_m", "regions", "cover_map", "tile_m"},
+             R"(with the genus "shapes")");
   } else {
     idle.add(path, {"shapes"}, R"(unless the genus is "shapes")");
   }
   if (layer.genus == Genus::kUniform)
     idle.add(path, {"cover", "scale_m", "detail"}, R"(with the genus "uniform")");
+  if (layer.rain.mm_per_h == 0) idle.add(path, {"rain_fall_m"}, "without rain");
 }
 
 void find_idle(const Layered& layer, bool is_flat, const std::string& path, IdleKeys& idle) {

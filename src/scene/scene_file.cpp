@@ -2,6 +2,7 @@
 
 #include "atmosphere/iso_time.h"
 #include "bake/table_file.h"
+#include "compare/picture.h"
 #include "core/overloaded.h"
 #include "scene/describe_scene.h"
 #include "scene/idle_keys.h"
@@ -13,6 +14,8 @@ namespace welkin {
 namespace {
 
 constexpr double kHighestCloudM = 90e3;
+constexpr int kMaxLayers = 16;
+constexpr int64_t kMaxCoverMapPixels = int64_t{1} << 26U;
 constexpr int64_t kMaxPixels = int64_t{1} << 28U;
 constexpr int64_t kMaxLayerSamples = int64_t{1} << 36U;
 
@@ -20,7 +23,18 @@ constexpr int64_t kMaxLayerSamples = int64_t{1} << 36U;
 void check_whole(const SceneSettings& scene, Document& document) {
   const Camera camera = scene.make_camera();
   const int64_t pixels = int64_t{camera.width} * camera.height;
-  const int64_t work = pixels * scene.samples() * std::max<int64_t>(std::ssize(scene.clouds), 1);
+  const int64_t layers = std::ssize(group_placed_clouds(scene.clouds)) +
+                         std::ranges::count_if(scene.clouds, [](const CloudLayer& layer) {
+                           return !std::holds_alternative<PlacedCloud>(layer);
+                         });
+  if (layers > kMaxLayers) {
+    document.add_problem(
+        "clouds",
+        fmt::format("expected at most {} layers, got {}; placed clouds count as one if they "
+                    "have no rain, and the same albedo, phase, detail and wind",
+                    kMaxLayers, layers));
+  }
+  const int64_t work = pixels * scene.samples() * std::max<int64_t>(layers, 1);
   if (pixels > kMaxPixels) {
     document.add_problem("image", fmt::format("expected at most {} pixels, got {}x{}", kMaxPixels,
                                               camera.width, camera.height));
@@ -74,7 +88,28 @@ void read_table(TableLight& light, TableLayout layout, const std::string& path,
                   light.lut.string()));
 }
 
-/// Reads the layer's table, and checks that the layer suits the rest of the scene.
+/// A PNG's codes are taken as they are, so that 50% grey is half the sky. Transparent is clear.
+void read_cover_map(CoverMap& map, const std::string& path, Document& document) {
+  if (map.texels) return;
+  if (map.file.empty())
+    return document.add_problem(path, R"(expected a "file", such as "cover.png")");
+  try {
+    if (const int64_t pixels = count_pixels(map.file); pixels > kMaxCoverMapPixels)
+      throw Error(fmt::format("expected at most {} pixels, got {}", kMaxCoverMapPixels, pixels));
+    const Picture picture = read_picture(map.file);
+    const auto texels = std::make_shared<Raster<float>>(picture.width(), picture.height());
+    for (size_t i = 0; i < texels->pixels().size(); ++i) {
+      const float cover = luminance(picture.color.pixels()[i]) *
+                          (picture.alpha && !picture.hdr ? picture.alpha->pixels()[i] : 1);
+      texels->pixels()[i] = cover > 0 ? std::min(cover, 1.0F) : 0;
+    }
+    map.texels = texels;
+  } catch (const Error& error) {
+    document.add_problem(path + ".file", error.what());
+  }
+}
+
+/// Reads the layer's files, and checks that the layer suits the rest of the scene.
 void complete_layer(const SceneSettings& scene, const std::string& path, CloudLayer& layer,
                     Document& document) {
   const auto needs_depth = [&](std::string_view type) {
@@ -113,8 +148,10 @@ void complete_layer(const SceneSettings& scene, const std::string& path, CloudLa
         if (grid.file.empty())
           document.add_problem(path, R"(expected a "file", such as "cloud.vdb")");
       },
+      [&](PlacedCloud& /*cloud*/) { needs_depth("cloud"); },
       [&](Volumetric& volume) {
         needs_depth("volumetric");
+        if (volume.cover_map) read_cover_map(*volume.cover_map, path + ".cover_map", document);
         for (size_t i = 0; volume.genus == Genus::kShapes && i < volume.shapes.size(); ++i) {
           const double top_m = volume.shapes[i].center_m.z + volume.shapes[i].radii_m.z;
           if (top_m > 0 && top_m <= kHighestCloudM) continue;
@@ -200,6 +237,12 @@ SceneSettings reread_scene(Document& document, const SceneSettings& scene, doubl
     CloudLayer before = scene.clouds[i];
     TableLight* light = table_light_of(changed.clouds[i]);
     if (light != nullptr && table_light_of(before) != nullptr) *light = *table_light_of(before);
+    auto* volume = std::get_if<Volumetric>(&changed.clouds[i]);
+    const auto* loaded = std::get_if<Volumetric>(&before);
+    if (volume != nullptr && volume->cover_map && loaded != nullptr && loaded->cover_map) {
+      volume->cover_map->file = loaded->cover_map->file;
+      volume->cover_map->texels = loaded->cover_map->texels;
+    }
   }
   complete_scene(changed, document);
   return changed;

@@ -1,5 +1,7 @@
 #include "scene/settings.h"
 
+#include "media/cloud_layer.h"
+
 namespace welkin {
 
 bool SceneSettings::has_separate_faces() const {
@@ -23,6 +25,28 @@ TableLight* table_light_of(CloudLayer& layer) {
   if (auto* sheet = std::get_if<Layered>(&layer)) return &sheet->table_light;
   auto* puffs = std::get_if<Puffs>(&layer);
   return puffs != nullptr ? &puffs->light : nullptr;
+}
+
+std::vector<std::filesystem::path*> files_of(CloudLayer& layer) {
+  if (TableLight* light = table_light_of(layer); light != nullptr && !light->lut.empty())
+    return {&light->lut};
+  if (auto* grid = std::get_if<GridLayer>(&layer)) return {&grid->file};
+  auto* volume = std::get_if<Volumetric>(&layer);
+  if (volume != nullptr && volume->cover_map) return {&volume->cover_map->file};
+  return {};
+}
+
+std::vector<std::vector<int>> group_placed_clouds(const std::vector<CloudLayer>& layers) {
+  std::vector<std::vector<int>> groups;
+  for (int i = 0; i < std::ssize(layers); ++i) {
+    const auto* cloud = std::get_if<PlacedCloud>(&layers[i]);
+    if (cloud == nullptr) continue;
+    const auto group = std::ranges::find_if(groups, [&](const std::vector<int>& members) {
+      return are_alike(*cloud, std::get<PlacedCloud>(layers[members[0]]));
+    });
+    (group != groups.end() ? *group : groups.emplace_back()).push_back(i);
+  }
+  return groups;
 }
 
 }  // namespace welkin

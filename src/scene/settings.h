@@ -88,10 +88,17 @@ struct OutputSettings {
 
 using SkyModel = std::variant<Air, ColorSky, GradientSky, TransparentSky>;
 using Ground = std::variant<DiffuseGround, Sea, BlackGround, MirrorGround, HorizonGround>;
-using CloudLayer = std::variant<Layered, Puffs, Volumetric, Particles, Silhouette>;
+using CloudLayer =
+    std::variant<Layered, Puffs, Volumetric, Particles, Silhouette, PlacedCloud, GridLayer>;
 
 /// Null for a type that takes no table.
 TableLight* table_light_of(CloudLayer& layer);
+
+/// The files that a layer names.
+std::vector<std::filesystem::path*> files_of(CloudLayer& layer);
+
+/// The indices of the placed clouds, in groups that can each be one medium.
+std::vector<std::vector<int>> group_placed_clouds(const std::vector<CloudLayer>& layers);
 
 struct SceneSettings {
   int version = 1;

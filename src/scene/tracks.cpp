@@ -145,12 +145,18 @@ std::vector<std::string> check_tracks(SceneSettings& scene, Document& document) 
 }
 
 SceneSettings scene_at(const SceneSettings& scene, int frame) {
+  const auto numbered = [frame](SceneSettings still) {
+    for (CloudLayer& layer : still.clouds) {
+      if (auto* grid = std::get_if<GridLayer>(&layer)) grid->frame = frame;
+    }
+    return still;
+  };
   const double film_s = frame / scene.animation.fps;
   const double time_s = film_s * scene.animation.time_scale;
   if (scene.animation.tracks.empty()) {
     SceneSettings still = scene;
     still.time_s = time_s;
-    return still;
+    return numbered(still);
   }
   Draft draft(scene);
   for (const Track& track : scene.animation.tracks) draft.set(track.path, track.at(film_s));
@@ -165,7 +171,7 @@ SceneSettings scene_at(const SceneSettings& scene, int frame) {
         [](auto& layer) -> auto& { return layer.wind; }, still.clouds[i]);
     if (own) average_wind(scene, fmt::format("clouds.{}.wind", i), film_s, *own);
   }
-  return still;
+  return numbered(still);
 }
 
 }  // namespace welkin

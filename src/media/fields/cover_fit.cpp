@@ -8,48 +8,109 @@
 namespace welkin {
 namespace {
 
-/// The share of the columns round the origin that hold cloud enough to be seen.
-double measure_cover(const Field& field, const LayerExtent& layer) {
-  constexpr int kBatches = 48;
+constexpr int kFitColumns = 12288;
+
+/// Columns round the origin that are clear at one value of a parameter, and covered at another.
+struct Bracket {
+  double low = -1;
+  double high = 1;
+  std::vector<int> columns = {};
+  int covered_at_low = 0;
+};
+
+std::vector<int> every_column(int stride) {
+  std::vector<int> columns;
+  for (int column = 0; column < kFitColumns; column += stride) columns.push_back(column);
+  return columns;
+}
+
+/// `middle` is the field halfway. More fullness only adds cloud, so no other column is marched.
+std::array<Bracket, 2> halve(const Bracket& whole, const Field& middle, const LayerExtent& layer) {
   // A usual planet and base serve for all, so that the shape depends on neither.
-  constexpr double kRadiusM = 6360e3;
   constexpr double kBaseM = 1000;
-  const Medium medium{{kRadiusM, kBaseM, kBaseM + layer.thickness_m}, {{0, 0, kBaseM}}, field};
+  const Medium medium{
+      {kEarthRadiusM, kBaseM, kBaseM + layer.thickness_m}, {{0, 0, kBaseM}}, middle};
   const auto limit = static_cast<float>(layer.covering_m);
   const double reach_m = std::clamp(12 * layer.scale_m, 35e3, 200e3);
-  std::array<int, kBatches> covered{};
-  parallel_for(kBatches, [&](int batch) {
+  const auto count = static_cast<int>(whole.columns.size());
+  std::vector<float> depths(count);
+  parallel_for(divide_up(count, kBatchSize), [&](int batch) {
     RaySegments segments;
-    for (int i = 0; i < kBatchSize; ++i) {
-      const int ray = batch * kBatchSize + i;
+    for (int i = batch * kBatchSize; i < count && segments.count < kBatchSize; ++i) {
+      const int column = whole.columns[i];
       // Near columns count for more, as they do in a picture.
-      const double arc_rad =
-          reach_m / kRadiusM * std::pow((ray + 0.5) / (kBatches * kBatchSize), 0.7);
-      const Vec3 up = direction_from_angles(ray * kGoldenAngleRad, kPi / 2 - arc_rad);
-      segments.add((up - Vec3{0, 0, 1}) * kRadiusM, up, limit);
+      const double arc_rad = reach_m / kEarthRadiusM * std::pow((column + 0.5) / kFitColumns, 0.7);
+      const Vec3 up = direction_from_angles(column * kGoldenAngleRad, kPi / 2 - arc_rad);
+      segments.add((up - Vec3{0, 0, 1}) * kEarthRadiusM, up, limit);
     }
     march(medium, 1, {}, segments);
-    covered[batch] = static_cast<int>(
-        std::ranges::count_if(segments.depth, [&](float depth) { return depth >= limit; }));
+    std::copy_n(segments.depth.begin(), segments.count, &depths[size_t{kBatchSize} * batch]);
   });
-  return std::accumulate(covered.begin(), covered.end(), 0.0) / (kBatches * kBatchSize);
+  const double half = (whole.low + whole.high) / 2;
+  std::array<Bracket, 2> halves{{{whole.low, half, {}, whole.covered_at_low}, {half, whole.high}}};
+  for (int i = 0; i < count; ++i)
+    halves[depths[i] >= limit ? 0 : 1].columns.push_back(whole.columns[i]);
+  halves[1].covered_at_low = whole.covered_at_low + static_cast<int>(halves[0].columns.size());
+  return halves;
+}
+
+double fit_fullness(const FieldFamily& family, const LayerExtent& layer) {
+  constexpr int kRounds = 12;
+  // Past the last gap that the measurement finds, so that none is left anywhere.
+  constexpr double kUnbrokenMargin = 0.12;
+  constexpr double kClosingCover = 0.01;
+  Bracket bracket{.columns = every_column(1)};
+  for (int round = 0; round < kRounds; ++round) {
+    const auto halves = halve(bracket, family((bracket.low + bracket.high) / 2, {}), layer);
+    bracket = halves[halves[1].covered_at_low < layer.cover * kFitColumns ? 1 : 0];
+  }
+  return bracket.high + kUnbrokenMargin * std::max(1 - (1 - layer.cover) / kClosingCover, 0.0);
+}
+
+std::vector<Stop<double>> measure_surplus(const Field& field, const LayerExtent& layer) {
+  constexpr int kStride = 3;
+  constexpr int kCount = kFitColumns / kStride;
+  constexpr double kNarrowest = 0.005;
+  constexpr double kSlope = 0.04;  // Where cover stands still, the surplus must not jump.
+  std::vector<Stop<double>> stops;
+  std::vector<Bracket> pending{{.columns = every_column(kStride)}};
+  while (!pending.empty()) {
+    const Bracket bracket = std::move(pending.back());
+    pending.pop_back();
+    const double width = bracket.high - bracket.low;
+    const bool is_wanted = bracket.low < 0 || layer.local_cover == LocalCover::kMoreOrLess;
+    if (is_wanted && width > kNarrowest && (width > 1 || bracket.columns.size() > kCount / 16)) {
+      FloatBatch surplus;
+      surplus.fill(static_cast<float>(bracket.low + width / 2));
+      const auto middle = [&](FieldPoints points, FieldValues& values) {
+        points.surplus = &surplus;
+        field(points, values);
+      };
+      const auto halves = halve(bracket, middle, layer);
+      pending.insert(pending.end(), halves.rbegin(), halves.rend());
+      continue;
+    }
+    const double measured = 1.0 * bracket.covered_at_low / kCount;
+    const double even =
+        layer.cover + bracket.low * (bracket.low < 0 ? layer.cover : 1 - layer.cover);
+    const double cover = bracket.low < 0   ? std::min(measured, layer.cover)
+                         : bracket.low > 0 ? std::max(measured, layer.cover)
+                                           : layer.cover;
+    stops.push_back({std::lerp(cover, even, kSlope), bracket.low});
+  }
+  if (layer.local_cover == LocalCover::kMoreOrLess) stops.push_back({1, 1});
+  return stops;
 }
 
 }  // namespace
 
 CloudShape fit_cover(const FieldFamily& family, const LayerExtent& layer) {
-  constexpr int kRounds = 11;
-  // Past the last gap that the measurement finds, so that none is left anywhere.
-  constexpr double kUnbrokenMargin = 0.12;
-  double low = -1;
-  double high = 1;
-  for (int round = 0; round < kRounds; ++round) {
-    const double middle = (low + high) / 2;
-    (measure_cover(family(middle, {}), layer) < layer.cover ? low : high) = middle;
-  }
-  const double fullness = layer.cover == 1 ? high + kUnbrokenMargin : (low + high) / 2;
-  return {[=](const Moment& moment) { return family(fullness, moment); }, 0, layer.thickness_m,
-          true};
+  const double fullness = fit_fullness(family, layer);
+  CloudShape shape{[=](const Moment& moment) { return family(fullness, moment); }, 0,
+                   layer.thickness_m, true};
+  if (layer.local_cover != LocalCover::kSame)
+    shape.surplus_by_cover = measure_surplus(shape.field_at({}), layer);
+  return shape;
 }
 
 }  // namespace welkin

@@ -158,8 +158,6 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);
-  const float fullness =
-      field.fullness * (1.6F + 4 * field.fullness * std::max(field.fullness, 0.0F));
   // The seams of an unbroken deck must be too thick to show blue.
   const float driest = std::lerp(std::max(style.driest, 0.2F), style.driest, gaps);
   Patches patches;
@@ -176,7 +174,9 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
         (lerp(load(&cells.first[i]), load(&cells.second[i]), load(&patches.fineness[i])) - 0.5F) *
         octave_fade(footprint_m * (0.7F / scale_m)) * style.cells;
     // Cells lie close within a patch, and give out quickly at its edge.
-    const Float moisture = weather + fullness;
+    const Float fullness = fullness_at(field.fullness, points, i);
+    const Float moisture =
+        mul_add(fullness, mul_add(fullness * 4.0F, max(fullness, 0.0F), 1.6F), weather);
     const Float pattern = lumps + mul_add(moisture - sqrt(mul_add(moisture, moisture, 0.04F)),
                                           kPatchEdgeSteepness, mul_add(moisture, 0.7F, 0.25F));
     // A lens round a level a third of the way up, which fills the layer only where it is fullest.

@@ -179,7 +179,8 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
   for (int i = 0; i < points.count; i += kLanes) {
     const Float distance_m = max(load(&body.distance_m[i]), load(&least_m[i]));
     const Float footprint_m = load(&points.footprint_m[i]);
-    const Float blur_m = points.blur_m;
+    const Float blur_m =
+        erosion.zoom != nullptr ? load(&(*erosion.zoom)[i]) * points.blur_m : points.blur_m;
     const Float edge_m = load(&body.edge_m[i]);
     // Fine noise adds more cloud outside than it takes from within. Where a footprint loses it, the
     // surface moves out instead, or light would leak through.

@@ -27,6 +27,8 @@ struct Erosion {
   float strength;
   uint32_t seed;
   float time_s = 0;  ///< The noise rises through the body, so that its surface boils.
+  /// If not null, how much each point's lengths have been magnified. The blur has not been.
+  const FloatBatch* zoom = nullptr;
 };
 
 }  // namespace welkin

@@ -1,7 +1,7 @@
 // What the kernels of the random kinds of cloud read.
 #pragma once
 
-#include "media/fields/distance_tile.h"
+#include "media/fields/cloud_group.h"
 #include "media/fields/models.h"
 
 namespace welkin {
@@ -9,8 +9,19 @@ namespace welkin {
 struct HeapField {
   LayerExtent layer;
   std::shared_ptr<const NoiseVolume> noise;
-  std::shared_ptr<const DistanceTile> tile;
-  float swell_m;  ///< Of every cloud, to meet the cover.
+  /// At the layer's cover, and at higher ones if a place may ask for more.
+  std::shared_ptr<const std::vector<DistanceTile>> tiles;
+  float voxel_m;
+  float stretch;       ///< Of the tile, upward.
+  float swell_voxels;  ///< Of every cloud, to meet the cover.
+  Moment moment;
+};
+
+struct GroupField {
+  std::shared_ptr<const CloudGroup> group;
+  std::shared_ptr<const NoiseVolume> noise;
+  float detail;
+  float fullness;
   Moment moment;
 };
 
@@ -25,6 +36,8 @@ struct DeckField {
 
 struct CirrusField {
   LayerExtent layer;
+  float fibre_ice;
+  float veil_ice;
   std::shared_ptr<const NoiseVolume> noise;
   std::shared_ptr<const NoiseMap> streaks;
   float fullness;

@@ -2,13 +2,14 @@
 #include <memory>
 
 #include "media/fields/cover_fit.h"
-#include "media/fields/erosion.h"
 #include "media/fields/field_data.h"
+#include "media/fields/heaps.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "media/fields/heap_field.cpp"
 #include <hwy/foreach_target.h>
 
+#include "media/fields/heap_body-inl.h"
 #include "media/fields/weather-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -22,19 +23,21 @@ constexpr float kLifeS = 2400;            // From one cloud to the next in the s
 constexpr float kLifeWidthCells = 4;      // Of what grows or decays together,
 constexpr float kLifeSwellCells = 0.55F;  // and how far that moves the surface.
 constexpr float kMostSize = 0.3F;         // Of the life's noise: full grown.
-constexpr float kBaseFlatness = 3.5F;     // Noise moves the base this much less than the sides.
-constexpr float kHardEdgeCells = 0.015F;
-constexpr float kTornEdgeCells = 0.22F;
-// Water gathers above the base much as in the RICO simulation: see docs/cloud-shapes.md.
-constexpr float kCondensingM = 700;
-constexpr float kWaterAtBase = 0.22F;
+// Toward a hole clouds shrink, flatten, tear and thin. These are for a surplus of -1.
+constexpr float kWaningVoxels = 9;
+constexpr float kWaningSquash = 1.5F;
+constexpr float kWaningDecay = 2.2F;
 
 /// What varies over tens of kilometres.
 struct Districts {
-  Vec3Batch in_tile_m;
-  FloatBatch swell_m;
+  Vec3Batch in_tile;
+  FloatBatch swell_voxels;
   FloatBatch dearth;  ///< From 0, where clouds thrive, to about 1/2.
 };
+
+HWY_INLINE Float waning_at(const FieldPoints& points, int i) {
+  return max(-surplus_at(points, i), 0.0F);
+}
 
 /// Each district bends the tile, and sets the height and the wealth of its clouds.
 void find_districts(const HeapField& field, float base_m, const FieldPoints& points,
@@ -43,6 +46,7 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
   const float district_m = kDistrictScales * scale_m;
   const float lean = 0.5F * field.moment.wind_m_per_s / (field.moment.wind_m_per_s + 12);
   const float gaps = std::min(3 * (1 - static_cast<float>(field.layer.cover)), 1.0F);
+  const float per_level_m = 1 / (field.voxel_m * field.stretch * field.tiles->front().level_voxels);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float3 district =
@@ -52,14 +56,46 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
     // In the midst of a system the clouds spread and merge, and between systems they die out.
     const Float cloudiness =
         clamp(mul_add(district.y, abs(weather.cloudiness), weather.cloudiness) * gaps, -1.5F, 1.3F);
-    const Float squash = max(mul_add(abs(cloudiness), 0.6F, 1.2F) - district.z, 1.0F);
-    const Float3 bent_m{mul_add(district.x, 0.3F * district_m, mul_add(p.z, -lean, p.x)),
-                        mul_add(district.y, 0.22F * district_m, p.y), (p.z - base_m) * squash};
-    store(bent_m + weather.bend_m, districts.in_tile_m, i);
-    store(mul_add(cloudiness * mul_add(abs(cloudiness), 2.6F, 1.0F), field.tile->voxel_m,
-                  field.swell_m),
-          &districts.swell_m[i]);
-    store(max(-mul_add(district.x, 0.6F, district.z), 0.0F) * gaps, &districts.dearth[i]);
+    const Float squash = mul_add(waning_at(points, i), kWaningSquash,
+                                 max(mul_add(abs(cloudiness), 0.6F, 1.2F) - district.z, 1.0F));
+    const Float3 bent_m = Float3{mul_add(district.x, 0.3F * district_m, mul_add(p.z, -lean, p.x)),
+                                 mul_add(district.y, 0.22F * district_m, p.y), 0.0F} +
+                          weather.bend_m;
+    store(Float3{bent_m.x * (1 / field.voxel_m), bent_m.y * (1 / field.voxel_m),
+                 (p.z - base_m) * squash * per_level_m},
+          districts.in_tile, i);
+    store(cloudiness * mul_add(abs(cloudiness), 2.6F, 1.0F), &districts.swell_voxels[i]);
+    // Where more cloud is asked for, it comes in poor districts too.
+    store(max(-mul_add(district.x, 0.6F, district.z), 0.0F) * gaps *
+              saturate(mul_add(surplus_at(points, i), -1.2F, 1.0F)),
+          &districts.dearth[i]);
+  }
+}
+
+/// A surplus brings in each fuller tile in turn, from the cores of its clouds, and at last swells
+/// them.
+void look_up_heaps(const HeapField& field, const FieldPoints& points, const Districts& districts,
+                   FloatBatch& distance_voxels) {
+  constexpr float kAbsentVoxels = 9;
+  const std::vector<DistanceTile>& tiles = *field.tiles;
+  tiles[0].look(districts.in_tile, points.count, distance_voxels);
+  for (int i = 0; i < points.count; i += kLanes)
+    store(load(&distance_voxels[i]) - field.swell_voxels, &distance_voxels[i]);
+  for (size_t rung = 1; points.surplus != nullptr && rung < tiles.size(); ++rung) {
+    const auto arrived = [&](int i) {
+      return mul_add(surplus_at(points, i), splat(1.0 * tiles.size()), splat(1.0 - 1.0 * rung));
+    };
+    bool any = false;
+    for (int i = 0; i < points.count; i += kLanes) any |= !none(arrived(i) > 0.0F);
+    if (!any) return;
+    FloatBatch fuller;
+    tiles[rung].look(districts.in_tile, points.count, fuller);
+    const float last = rung + 1 == tiles.size() ? 2 : 1;
+    for (int i = 0; i < points.count; i += kLanes) {
+      const Float own = mul_add(1.0F - min(arrived(i), last), kAbsentVoxels, load(&fuller[i]));
+      const Float before = load(&distance_voxels[i]);
+      store(select(arrived(i) > 0.0F, min(before, own), before), &distance_voxels[i]);
+    }
   }
 }
 
@@ -84,7 +120,7 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
   if (points.count <= 0) return;
   const LayerExtent& layer = field.layer;
   const auto thickness_m = static_cast<float>(layer.thickness_m);
-  const float voxel_m = field.tile->voxel_m;
+  const float voxel_m = field.voxel_m;
   // Large clouds have larger billows, but not in proportion.
   const float cell_m = std::min({std::sqrt(1250 * voxel_m), 6 * voxel_m, thickness_m / 2});
   const Erosion erosion{*field.noise, cell_m, static_cast<float>(layer.detail),
@@ -93,40 +129,36 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
   Districts districts;
   find_districts(field, base_m, points, districts);
   Body body;
-  field.tile->look(districts.in_tile_m, points.count, body.distance_m);
+  look_up_heaps(field, points, districts, body.distance_m);
 
   const float life_m = kLifeSwellCells * cell_m * std::min(erosion.strength, 1.0F);
   const float furthest_m = erosion.reach_m() + kMostSize * life_m + voxel_m;
   const float phase_rad = 2 * kPiF * field.moment.time_s / kLifeS;
   const Vec2 phase{std::cos(phase_rad), std::sin(phase_rad)};
+  const float flattening = std::min(field.stretch, 1.0F);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
-    const Float heap_m = load(&body.distance_m[i]) - load(&districts.swell_m[i]);
+    const Float waning = waning_at(points, i);
+    const Float heap_m = mul_add(waning * waning, kWaningVoxels,
+                                 load(&body.distance_m[i]) - load(&districts.swell_voxels[i])) *
+                         voxel_m;
     const Mask close = heap_m < furthest_m + points.blur_m;
     const Life life = life_at(p, close, cell_m, phase, derive_seed(layer.seed, 3));
     const Float dearth = load(&districts.dearth[i]);
-    const Float height_m = p.z - mul_add(life.base_lift, 0.45F * base_m, base_m);
-    // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
-    const Float height = min(height_m * (1 / std::min(cell_m, 300.0F)), 3.0F);
-    const Float ragged =
-        ease(saturate(mul_add(life.growth, -1.3F, mul_add(height, -0.42F, 1.02F) + dearth)));
-    const Float side_m =
-        heap_m +
-        mul_add(life.size, -life_m, select(close, dearth * (kDearthVoxels * voxel_m), 0.0F)) -
-        ragged * (0.15F * erosion.reach_m());
-    const Float below_m = mul_add(height_m, -kBaseFlatness, -0.5F * base_m);
-    store(max(max(side_m, below_m), p.z - thickness_m + 0.5F * erosion.reach_m()),
+    const HeapPoint point{heap_m + mul_add(life.size, -life_m,
+                                           select(close, dearth * (kDearthVoxels * voxel_m), 0.0F)),
+                          p.z - mul_add(life.base_lift, 0.45F * base_m, base_m),
+                          mul_add(waning, kWaningDecay, mul_add(life.growth, -1.3F, dearth)),
+                          std::min(kCondensingM, 0.6F * thickness_m)};
+    store(shape_heap(point, erosion, base_m, i, body) * (1.0F - waning), &values.peak[i]);
+    store(max(load(&body.distance_m[i]), p.z - thickness_m + 0.5F * erosion.reach_m()),
           &body.distance_m[i]);
-    store(ragged, &body.ragged[i]);
-    store(max(abs(height_m) * 0.5F, side_m), &body.gap_m[i]);
-    store(lerp(cell_m * kHardEdgeCells, cell_m * kTornEdgeCells, ragged * ragged), &body.edge_m[i]);
-    store(sqrt(clamp(mul_add(height_m * mul_add(ragged, -0.5F, 1.0F),
-                             1 / std::min(kCondensingM, 0.6F * thickness_m), kWaterAtBase),
-                     0.03F, 1.0F)),
-          &values.peak[i]);
+    store(load(&body.gap_m[i]) * flattening, &body.gap_m[i]);
     store(0.0F, &values.majorant[i]);
     // Bending and squashing shorten the tile's distances.
-    store((heap_m - furthest_m - 0.2F * erosion.reach_m()) * 0.4F, &values.majorant_m[i]);
+    store((heap_m - furthest_m - 0.2F * erosion.reach_m()) * (0.4F * flattening) /
+              mul_add(waning, kWaningSquash, 1.0F),
+          &values.majorant_m[i]);
   }
   erosion.carve(points, body, values);
 }
@@ -141,23 +173,40 @@ namespace welkin {
 HWY_EXPORT(sample_heaps);
 
 CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
-  constexpr double kDensestPacking = 0.93;  // Swelling closes the rest.
+  constexpr int kTileSide = 512;
+  constexpr int kTileLevels = 32;
+  constexpr double kTileScales = 11;
   constexpr double kShrinkage = 1.08;  // Erosion and poor districts take some of the tile's cover.
   const LayerExtent layer = model.layer;
-  const HeapStyle style{.side_m = 11 * layer.scale_m,
-                        .largest_m = layer.scale_m / 2,
-                        .smallest_m = layer.scale_m / 30,
-                        .tallest_m = 0.88 * layer.thickness_m,
-                        .aspect = model.aspect * RandomSequence(layer.seed, 6).between(0.75, 1.3),
-                        .cover = std::min(kShrinkage * layer.cover, kDensestPacking),
-                        .smallest_bud_m = layer.scale_m / 30};
-  const auto tile = std::make_shared<DistanceTile>(grow_heaps(style, derive_seed(layer.seed, 0)),
-                                                   style.side_m, layer.thickness_m);
+  // The tile is grown at a scale of 1 and the genus's own proportions, and then stretched. So its
+  // clouds stay the same ones while the layer's sizes change.
+  const auto tile_of = [&](double cover) {
+    const HeapStyle style{.side_m = kTileScales,
+                          .largest_m = 0.5,
+                          .smallest_m = 1 / 30.0,
+                          .tallest_m = 0.88 * model.usual_thickness,
+                          .aspect = model.aspect * RandomSequence(layer.seed, 6).between(0.75, 1.3),
+                          .cover = kShrinkage * cover,
+                          .smallest_bud_m = 1 / 30.0,
+                          .unborn_m = DistanceTile::kFurthestVoxels * kTileScales / kTileSide};
+    return DistanceTile(grow_heaps(style, derive_seed(layer.seed, 0)), kTileScales,
+                        model.usual_thickness, kTileSide, kTileLevels);
+  };
+  const auto tiles = std::make_shared<std::vector<DistanceTile>>();
+  tiles->push_back(tile_of(layer.cover));
+  if (layer.local_cover == LocalCover::kMoreOrLess) {
+    for (const double share : {0.35, 0.8})
+      tiles->push_back(tile_of(std::lerp(layer.cover, 1, share)));
+  }
+  const auto voxel_m = static_cast<float>(layer.scale_m * kTileScales / kTileSide);
+  // A narrow cloud stays low, however thick its layer.
+  const double ratio = layer.thickness_m / (model.usual_thickness * layer.scale_m);
+  const auto stretch = static_cast<float>(std::min(ratio, 2.2 - 1.2 / std::max(ratio, 1.0)));
   const auto family = [=, volume = noise()](double fullness, const Moment& moment) -> Field {
     // Finely near 0, where most fits end, and past the furthest distance in the tile at 1.
-    const auto swell_m = static_cast<float>(tile->voxel_m * fullness * (2 + 18 * square(fullness)));
-    return [field = HeapField{layer, volume, tile, swell_m, moment}](const FieldPoints& points,
-                                                                     FieldValues& values) {
+    const auto swell_voxels = static_cast<float>(fullness * (2 + 18 * square(fullness)));
+    return [field = HeapField{layer, volume, tiles, voxel_m, stretch, swell_voxels, moment}](
+               const FieldPoints& points, FieldValues& values) {
       HWY_DYNAMIC_DISPATCH(sample_heaps)(field, points, values);
     };
   };

@@ -1,6 +1,7 @@
 #include "media/fields/heaps.h"
 
 #include <array>
+#include <span>
 #include <utility>
 
 #include "core/random.h"
@@ -173,12 +174,20 @@ std::vector<Ball> grow_heaps(const HeapStyle& style, uint32_t seed) {
   // The number of clouds falls with a power of their size (Zhao and Di Girolamo 2007).
   constexpr double kPower = -1.2;
   constexpr int kMostHeaps = 40000;
+  constexpr double kDensestPacking = 0.93;  // Swelling closes the rest.
+  // A cloud grows while the cover rises by this much, and this share of what it was at its birth.
+  constexpr double kLeastYouth = 0.05;
+  constexpr double kYouthShare = 0.2;
+  // On average a cloud that is growing has 0.3 of its area.
+  const double last_birth = (style.cover + 0.7 * kLeastYouth) / (1 - 0.7 * kYouthShare);
   const double core_share =
       0.4 + 0.2 * style.aspect;  // Of a cloud's radius, in its main updraught.
   const Convergence convergence(seed);
   std::vector<Ball> balls;
   Shade shade(style.side_m);
-  for (int i = 0; i < kMostHeaps && shade.cover() < style.cover; ++i) {
+  for (int i = 0; i < kMostHeaps && shade.cover() < std::min(last_birth, kDensestPacking); ++i) {
+    const double youth = std::max(
+        1 - (last_birth - shade.cover()) / (kLeastYouth + kYouthShare * shade.cover()), 0.0);
     RandomSequence random(seed, i);
     const double radius_m = std::pow(random.between(std::pow(style.smallest_m, kPower),
                                                     std::pow(core_share * style.largest_m, kPower)),
@@ -198,7 +207,13 @@ std::vector<Ball> grow_heaps(const HeapStyle& style, uint32_t seed) {
     const size_t first = balls.size();
     HeapGrower(style, random, balls)
         .add_updraught(place_m, radius_m, std::max(vigour * radius_m, 1.5 * style.smallest_m));
-    for (size_t ball = first; ball < balls.size(); ++ball) shade.add(balls[ball]);
+    // Erosion finds cloud well outside a surface, so a young one is sunk as well as small.
+    const double sunk_m = style.unborn_m * (0.2 * square(youth) + 0.8 * std::pow(youth, 14));
+    for (Ball& ball : std::span(balls).subspan(first)) {
+      shade.add(ball);
+      ball = {place_m + (ball.center_m - place_m) * (1 - youth),
+              ball.radius_m * (1 - youth) - sunk_m};
+    }
   }
   return balls;
 }

@@ -1,18 +1,9 @@
 // Cumulus clouds as clusters of balls, on a square that repeats.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "core/math.h"
+#include "media/fields/distance_tile.h"
 
 namespace welkin {
-
-/// z is the height above the cloud base. A ball may reach below that, where it is cut off.
-struct Ball {
-  Vec3 center_m;
-  double radius_m = 0;
-};
 
 struct HeapStyle {
   double side_m = 0;     ///< Of the square.
@@ -22,10 +13,11 @@ struct HeapStyle {
   double aspect = 1;  ///< and their usual height over that radius.
   double cover = 0;
   double smallest_bud_m = 0;
+  double unborn_m = 0;  ///< A cloud that has not begun to grow is this far from showing.
 };
 
-/// The wind blows along x. Balls may reach past the square's edge. More cover adds clouds and
-/// leaves the others as they were.
+/// The wind blows along x. Balls may reach past the square's edge. With more cover the youngest
+/// clouds grow and new ones begin, and the others stay as they were.
 std::vector<Ball> grow_heaps(const HeapStyle& style, uint32_t seed);
 
 }  // namespace welkin

@@ -9,6 +9,9 @@
 
 namespace welkin {
 
+/// What the cover may be in places, beside the layer's own.
+enum class LocalCover : uint8_t { kSame, kLess, kMoreOrLess };
+
 /// What the kinds that cover the planet have in common.
 struct LayerExtent {
   double thickness_m = 0;
@@ -18,14 +21,41 @@ struct LayerExtent {
   /// A column counts as covered from this integral of its density on.
   double covering_m = 0;
   uint32_t seed = 0;
+  LocalCover local_cover = LocalCover::kSame;
   bool operator==(const LayerExtent&) const = default;
 };
 
 /// Cumulus and congestus.
 struct HeapModel {
   LayerExtent layer;
-  double aspect = 1;  ///< The usual height of a large cloud over its radius.
+  double aspect = 1;           ///< The usual height of a large cloud over its radius.
+  double usual_thickness = 1;  ///< Of the genus, in scales.
   bool operator==(const HeapModel&) const = default;
+};
+
+/// A field of cumulonimbus.
+struct StormModel {
+  LayerExtent layer;
+  bool operator==(const StormModel&) const = default;
+};
+
+struct LoneCloud {
+  HeapGenus genus = HeapGenus::kCumulus;
+  uint32_t seed = 0;
+  Vec3 foot_m = {};  ///< The middle of its base.
+  double width_m = 0;
+  double height_m = 0;
+  double turn_rad = 0;  ///< Of its downwind axis, from x toward y.
+  double age = 0.5;
+  double density = 1;
+  double detail = 1;
+  bool operator==(const LoneCloud&) const = default;
+};
+
+/// At least one cloud. All have the same detail.
+struct GroupModel {
+  std::vector<LoneCloud> clouds;
+  bool operator==(const GroupModel&) const = default;
 };
 
 /// How much each pattern adds to a deck's local thickness, and the look of its surface. Each seed
@@ -50,8 +80,11 @@ struct DeckModel {
   bool operator==(const DeckModel&) const = default;
 };
 
+/// Cirrus and cirrostratus.
 struct CirrusModel {
   LayerExtent layer;
+  float fibre_ice = 0;
+  float veil_ice = 0;
   bool operator==(const CirrusModel&) const = default;
 };
 
@@ -76,8 +109,8 @@ struct FogModel {
   bool operator==(const FogModel&) const = default;
 };
 
-using CloudModel =
-    std::variant<HeapModel, DeckModel, CirrusModel, UniformModel, ShapesModel, FogModel>;
+using CloudModel = std::variant<HeapModel, StormModel, GroupModel, DeckModel, CirrusModel,
+                                UniformModel, ShapesModel, FogModel>;
 
 /// What changes a shape without rebuilding it.
 struct Moment {
@@ -95,9 +128,13 @@ struct CloudShape {
   double high_m = 0;
   bool faces_wind = false;      ///< Then its x axis points downwind.
   std::optional<Box> box = {};  ///< For a shape that ends sideways too.
+  /// Only if the layer has a local cover: what to ask of the field for it.
+  std::vector<Stop<double>> surplus_by_cover = {};
 };
 
 CloudShape build_shape(const HeapModel& model, const NoiseSource& noise);
+CloudShape build_shape(const StormModel& model, const NoiseSource& noise);
+CloudShape build_shape(const GroupModel& model, const NoiseSource& noise);
 CloudShape build_shape(const DeckModel& model, const NoiseSource& noise);
 CloudShape build_shape(const CirrusModel& model, const NoiseSource& noise);
 CloudShape build_shape(const UniformModel& model, const NoiseSource& noise);

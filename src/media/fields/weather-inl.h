@@ -6,10 +6,23 @@
 #define WELKIN_MEDIA_FIELDS_WEATHER_INL_H
 #endif
 
+#include "media/medium.h"
 #include "noise/fractal-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
+
+HWY_INLINE Float surplus_at(const FieldPoints& points, int i) {
+  return points.surplus != nullptr ? load(&(*points.surplus)[i]) : 0.0F;
+}
+
+/// For the kinds whose fullness can simply differ from point to point.
+HWY_INLINE Float fullness_at(float fullness, const FieldPoints& points, int i) {
+  constexpr float kFullest = 1.15F;
+  const Float surplus = surplus_at(points, i);
+  return mul_add(surplus, select(surplus < 0.0F, fullness + kFullest, kFullest - fullness),
+                 fullness);
+}
 
 struct Weather {
   Float cloudiness;  ///< About -1 in clear air, and 1 in the midst of a system.

@@ -1,0 +1,49 @@
+// What all heap clouds have in common: a flat base, and edges that follow their vigour.
+#if defined(WELKIN_MEDIA_FIELDS_HEAP_BODY_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef WELKIN_MEDIA_FIELDS_HEAP_BODY_INL_H
+#undef WELKIN_MEDIA_FIELDS_HEAP_BODY_INL_H
+#else
+#define WELKIN_MEDIA_FIELDS_HEAP_BODY_INL_H
+#endif
+
+#include "core/vector-inl.h"
+#include "media/fields/erosion.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace welkin::HWY_NAMESPACE {
+
+// Water gathers above the base much as in the RICO simulation: see docs/cloud-shapes.md.
+inline constexpr float kCondensingM = 700;
+
+struct HeapPoint {
+  Float side_m;    ///< The distance from the heap, were it not cut at its base.
+  Float height_m;  ///< Above the base.
+  Float decay;     ///< About 0; from 1 on the cloud is torn at any height.
+  Float condensing_m;
+};
+
+/// The base is cut `sag_m` below its level, which leaves room for the erosion. Returns the density.
+HWY_INLINE Float shape_heap(const HeapPoint& point, const Erosion& erosion, float sag_m, int i,
+                            Body& body) {
+  // Tuned by eye against photographs of cumulus.
+  constexpr float kBaseFlatness = 3.5F;  // Noise moves the base this much less than the sides.
+  constexpr float kHardEdgeCells = 0.015F;
+  constexpr float kTornEdgeCells = 0.22F;
+  constexpr float kWaterAtBase = 0.22F;
+  // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
+  const Float height = min(point.height_m * (1 / std::min(erosion.cell_m, 300.0F)), 3.0F);
+  const Float ragged = ease(saturate(mul_add(height, -0.42F, 1.02F) + point.decay));
+  const Float side_m = point.side_m - ragged * (0.15F * erosion.reach_m());
+  store(max(side_m, mul_add(point.height_m, -kBaseFlatness, -0.5F * sag_m)), &body.distance_m[i]);
+  store(ragged, &body.ragged[i]);
+  store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);
+  store(lerp(kHardEdgeCells, kTornEdgeCells, ragged * ragged) * erosion.cell_m, &body.edge_m[i]);
+  return sqrt(clamp(
+      mul_add(point.height_m, mul_add(ragged, -0.5F, 1.0F) / point.condensing_m, kWaterAtBase),
+      0.03F, 1.0F));
+}
+
+}  // namespace welkin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

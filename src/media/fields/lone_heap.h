@@ -1,0 +1,12 @@
+// One cloud as a cluster of balls, which changes smoothly with its proportions.
+#pragma once
+
+#include "media/fields/distance_tile.h"
+
+namespace welkin {
+
+/// Seen from any side it spans -1 to 1 round the origin, and it is `height` tall. It leans along x.
+/// Balls that are much smaller than `finest` are left out.
+std::vector<Ball> grow_lone_heap(double height, double finest, uint32_t seed);
+
+}  // namespace welkin
