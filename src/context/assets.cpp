@@ -13,7 +13,7 @@ std::shared_ptr<const CloudShape> Assets::shape(const CloudModel& model) {
 }
 
 std::shared_ptr<const PhaseTable> Assets::phase_table(const Phase& phase) {
-  return phases_.get(lobes_of(phase), [&] { return PhaseTable(phase); });
+  return phases_.get(phase, [&] { return PhaseTable(phase); });
 }
 
 std::shared_ptr<const ScatterTable> Assets::puff_atlas() {

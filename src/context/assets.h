@@ -39,7 +39,7 @@ class Assets {
  private:
   std::shared_ptr<const NoiseVolume> noise_;
   AssetCache<CloudModel, CloudShape> shapes_;
-  AssetCache<PhaseLobes, PhaseTable> phases_;
+  AssetCache<Phase, PhaseTable> phases_;
   std::shared_ptr<const ScatterTable> puff_atlas_;
   AssetCache<uint32_t, std::vector<Starlight>> stars_;
   AssetCache<AirKey, Atmosphere> atmospheres_;

@@ -40,6 +40,7 @@ void add_sheets(const SceneSettings& scene, World& world) {
   for (uint32_t i = 0; i < scene.clouds.size(); ++i) {
     const auto* layer = std::get_if<Layered>(&scene.clouds[i]);
     if (layer == nullptr) continue;
+    world.layer_of_sheet.push_back(static_cast<int>(i));
     for (Illuminant& light : world.lights)
       light.sheets.emplace_back(
           *layer, derive_seed(scene.seed, i),

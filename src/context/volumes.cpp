@@ -13,8 +13,8 @@ void add_shape(const CloudLayerPlan& plan, const CloudShape& shape, int layer, A
   world.bodies.push_back(
       {place_layer(plan, shape, assets.phase_table(plan.phase), world.terrain.radius_m,
                    world.time_s, world.terrain.position_m),
-       {},
-       layer});
+       {}});
+  world.layer_of_body.push_back(layer);
 }
 
 void add_body(const std::optional<CloudLayerPlan>& plan, const Rain& rain, int layer,
@@ -25,8 +25,9 @@ void add_body(const std::optional<CloudLayerPlan>& plan, const Rain& rain, int l
   if (rain.mm_per_h == 0) return;
   Medium drops = shed_rain(rain, world.bodies.back().medium, *plan, *shape, assets.noise(),
                            world.time_s, world.terrain.position_m);
-  drops.phase = assets.phase_table(HgPhase{0.93});
-  world.bodies.push_back({std::move(drops), {}, layer});
+  drops.phase = assets.phase_table(rain_phase(rain.mm_per_h));
+  world.bodies.push_back({std::move(drops), {}});
+  world.layer_of_body.push_back(layer);
 }
 
 Outlook outlook_of(const World& world) {
@@ -77,7 +78,8 @@ void add_volumes(const SceneSettings& scene, Assets& assets, World& world) {
   add_placed_clouds(scene, assets, world);
   const auto* air = std::get_if<Air>(&scene.sky);
   if (air != nullptr && air->fog)
-    add_body(plan_fog(air->fog->visibility_m, air->fog->height_m), {}, -1, assets, world);
+    add_body(plan_fog(air->fog->visibility_m, air->fog->height_m), {},
+             static_cast<int>(scene.clouds.size()), assets, world);
 }
 
 }  // namespace welkin

@@ -2,6 +2,8 @@
 // live in a file of its own and still be called only once for hundreds of rays.
 #pragma once
 
+#include <optional>
+
 #include "core/block.h"
 #include "core/color.h"
 #include "core/math.h"
@@ -49,11 +51,24 @@ struct RayPoints {
   int count = 0;
 };
 
+/// The rays of an orthographic camera have no eye in common, and no ground stops them.
+struct ParallelRays {
+  Vec3Batch origin_m;
+  float length_m = 0;
+  float footprint_m = 0;
+};
+
 /// Unit directions from the eye; under the plane camera, points on the plane z = 0.
 struct RayBatch : Vec3Batch {
   /// The width of one sample: radians, or metres under the plane camera. Finer detail is filtered
   /// out. 0 asks for point samples.
   float footprint = 0;
+  std::optional<ParallelRays> parallel = {};  ///< Then `footprint` is 0, since they do not spread.
+
+  [[nodiscard]] Vec3 origin_m(int i, Vec3 eye_m) const {
+    return parallel ? parallel->origin_m.at(i) : eye_m;
+  }
+  [[nodiscard]] float start_footprint_m() const { return parallel ? parallel->footprint_m : 0; }
 };
 
 }  // namespace welkin

@@ -162,6 +162,27 @@ void check_writable(const fs::path& path) {
   if (!fs::is_fifo(path, ignored)) OutputFile{path};
 }
 
+std::string number_frame(const std::string& pattern, int frame) {
+  std::string result = pattern.substr(0, pattern.rfind('/') + 1);
+  for (std::string_view rest = std::string_view(pattern).substr(result.size()); !rest.empty();) {
+    const size_t hashes = std::min(rest.find_first_not_of('#'), rest.size());
+    const bool printf_style = rest.size() >= 4 && rest.starts_with("%0") && rest[2] >= '1' &&
+                              rest[2] <= '9' && rest[3] == 'd';
+    // A lone # is more likely part of a name, as in "take #2.png".
+    if (hashes >= 2) {
+      result += fmt::format("{:0{}}", frame, hashes);
+      rest.remove_prefix(hashes);
+    } else if (printf_style) {
+      result += fmt::format("{:0{}}", frame, rest[2] - '0');
+      rest.remove_prefix(4);
+    } else {
+      result += rest.front();
+      rest.remove_prefix(1);
+    }
+  }
+  return result;
+}
+
 std::string lower_case_extension(const fs::path& path) {
   std::string extension = path.extension().string();
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

@@ -64,6 +64,9 @@ void remove_temporary_files();
 /// Throws now what opening `path` as an `OutputFile` would throw later, and leaves nothing behind.
 void check_writable(const std::filesystem::path& path);
 
+/// Puts the number in place of each `####` or `%04d` in the file's name.
+std::string number_frame(const std::string& pattern, int frame);
+
 /// With the dot: ".png" for "Sky.PNG".
 std::string lower_case_extension(const std::filesystem::path& path);
 

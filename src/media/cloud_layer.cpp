@@ -186,8 +186,7 @@ std::optional<CloudLayerPlan> plan_layer(const Volumetric& layer, const Wind& sc
 
 bool are_alike(const PlacedCloud& a, const PlacedCloud& b) {
   return a.rain.mm_per_h == 0 && b.rain.mm_per_h == 0 && a.albedo == b.albedo &&
-         a.phase.index() == b.phase.index() && lobes_of(a.phase) == lobes_of(b.phase) &&
-         a.detail == b.detail && a.wind == b.wind;
+         a.phase == b.phase && a.detail == b.detail && a.wind == b.wind;
 }
 
 std::optional<CloudLayerPlan> plan_clouds(std::span<const PlacedCloud> clouds,

@@ -10,6 +10,7 @@
 
 #include "media/bounds-inl.h"
 #include "media/fields/union-inl.h"
+#include "noise/lattice-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -54,6 +55,13 @@ void find_wishes(const DirectedField& field, const Vec3Batch& places, int count,
   wishes.even_m.fill(kFarM);
   wishes.step_m.fill(kFarM);
   if (field.map) read_cover_map(field, places, count, wishes);
+  FloatBatch bays;
+  for (int i = 0; !field.plan.strips.empty() && i < count; i += kLanes) {
+    // Bays in the rim of a region keep it from looking drawn.
+    const Float3 p =
+        Float3{load(&places.x[i]), load(&places.y[i]), 0.0F} * splat(2.2 / field.plan.scale_m);
+    store(saturate(mul_add(bozo<Domain::kPlane>(p, 1), 1.5F, 0.5F)), &bays[i]);
+  }
   for (const CoverStrip& strip : field.plan.strips) {
     const Vec3 along_m{strip.to_m.x - strip.from_m.x, strip.to_m.y - strip.from_m.y, 0};
     const Float3 per_length = splat(along_m * (1 / (dot(along_m, along_m) + 1e-6)));
@@ -64,10 +72,11 @@ void find_wishes(const DirectedField& field, const Vec3Batch& places, int count,
       const Float out =
           length(mul_add(splat(along_m), -saturate(dot(p, per_length)), p)) * (1 / radius_m);
       const Float cover = load(&wishes.cover[i]);
-      store(
-          select(out < 1.0F,
-                 lerp(splat(strip.cover), cover, ease(saturate(mul_add(out, 2.0F, -1.0F)))), cover),
-          &wishes.cover[i]);
+      const auto bay =
+          static_cast<float>(std::min(0.5 * field.plan.scale_m / strip.radius_m, 0.25));
+      const Float kept = saturate(mul_add(load(&bays[i]), -bay, out - 0.5F) / (0.5F - bay));
+      store(select(out < 1.0F, lerp(splat(strip.cover), cover, ease(kept)), cover),
+            &wishes.cover[i]);
       note_change((abs(out - 0.75F) - 0.25F) * radius_m, radius_m / 14, i, wishes);
     }
   }

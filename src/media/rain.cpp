@@ -150,6 +150,10 @@ std::shared_ptr<const NoiseMap> make_rain_map(const std::vector<FloatBatch>& sha
 
 double rain_extinction_per_m(double mm_per_h) { return 0.365e-3 * std::pow(mm_per_h, 0.63); }
 
+RainPhase rain_phase(double mm_per_h) {
+  return {std::clamp(0.73 * std::pow(mm_per_h, 0.21), 0.2, 3.0)};
+}
+
 Medium shed_rain(const Rain& rain, const Medium& cloud, const CloudLayerPlan& plan,
                  const CloudShape& shape, std::shared_ptr<const NoiseVolume> noise, double time_s,
                  Vec2 camera_m) {

@@ -7,6 +7,7 @@ namespace welkin {
 
 /// Of drops with the sizes of Marshall and Palmer 1948.
 double rain_extinction_per_m(double mm_per_h);
+RainPhase rain_phase(double mm_per_h);
 
 /// It falls from the deepest parts of `cloud`, which was placed from this plan and shape. The
 /// result has no phase function yet.

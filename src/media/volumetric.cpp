@@ -30,7 +30,11 @@ Volumetric Volumetric::of(Genus genus) {
   layer.scale_m = usual.scale_m;
   layer.extinction_per_m = usual.extinction_per_m;
   // Ice scatters more to the side than water does.
-  if (genus == Genus::kCirrus || genus == Genus::kCirrostratus) layer.phase = HgPhase{0.75};
+  if (genus == Genus::kCirrus) layer.phase = HgPhase{0.75};
+  if (genus == Genus::kCirrostratus) layer.phase = IcePhase();
+  // Rough crystals blur the sun's disc, as ground glass would.
+  if (genus == Genus::kAltostratus) layer.phase = IcePhase{0};
+  if (genus == Genus::kNimbostratus) layer.rain.mm_per_h = 1;
   if (genus == Genus::kShapes) layer.shapes.emplace_back();
   return layer;
 }

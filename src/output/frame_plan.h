@@ -24,9 +24,6 @@ struct FramePlan {
 FramePlan plan_frames(const Sequence& sequence, const BatchOptions& options,
                       const Animation& animation);
 
-/// Puts the number in place of each `####` or `%04d` in the file's name.
-std::string number_frame(const std::string& pattern, int frame);
-
 /// Throws `Error` unless it is valid.
 void check_shard(const Shard& shard);
 

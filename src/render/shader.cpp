@@ -202,8 +202,8 @@ ViewDistribution view_distribution_of(const Camera& camera, const Bend& bend, in
       solid_angle_sr +=
           camera.solid_angle_sr({(x + 0.5) / kSide * size.x, (y + 0.5) / kSide * size.y});
   }
-  return {[=](Vec2 point) {
-            return bend.traced(camera.direction({point.x * size.x, point.y * size.y}));
+  return {[=](Vec2 point, int i, RayBatch& rays) {
+            rays.set(i, bend.traced(camera.direction({point.x * size.x, point.y * size.y})));
           },
           size.x / size.y, std::min(solid_angle_sr * size.x * size.y / (kSide * kSide), 4 * kPi),
           camera.footprint(samples)};

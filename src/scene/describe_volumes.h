@@ -56,8 +56,7 @@ struct Description<Volumetric> {
     field("scale_m", layer.scale_m, kScale);
     field("extinction_per_m", layer.extinction_per_m, kExtinction);
     field("albedo", layer.albedo, kAlbedo);
-    field("phase", layer.phase,
-          {"How droplets scatter. A layer that leaves it out has `mie`, or `hg` for cirrus."});
+    field("phase", layer.phase, {"How droplets scatter. If left out, the genus sets it."});
     field("detail", layer.detail, kDetail);
     field("wind", layer.wind, kOwnWind);
     field("shapes", layer.shapes, {.doc = "The ellipsoids of genus `shapes`.", .most = 256});

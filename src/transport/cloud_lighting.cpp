@@ -38,8 +38,9 @@ CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environ
     const auto samples = gather_training_samples(
         scene_, layer, glow, config, part_of(on_progress, done / count, (done + 1) / count));
     const double finest_rad = std::sqrt(view.solid_angle_sr * kPathsPerFinestCell / config.paths);
-    lightings_.push_back(
-        {i, cut, TracedLight{glow, DiffuseLight(samples, std::max(finest_rad, 1e-4))}});
+    lightings_.push_back({i, cut,
+                          TracedLight{glow, DiffuseLight(samples, std::max(finest_rad, 1e-4),
+                                                         view.metres_per_rad)}});
   }
   std::ranges::stable_sort(lightings_, {}, [&](const Lighting& lighting) {
     const Medium& medium = scene_.layers[lighting.layer].medium;

@@ -14,8 +14,6 @@ namespace welkin {
 struct CloudBody {
   Medium medium;
   std::optional<TableLight> atlas;
-  int layer =
-      -1;  ///< Its place in the scene's list, or that of the first of its clouds. Fog has none.
 };
 
 struct LightBudget {

@@ -11,12 +11,13 @@ namespace welkin::HWY_NAMESPACE {
 namespace {
 
 /// Distance is compressed, so that cells grow with it but not as fast as pixels do.
-void place_probes(const RayPoints& probes, float usual_distance_m, Vec3Batch& places) {
+void place_probes(const Probes& probes, ProbeSpace space, Vec3Batch& places) {
   constexpr float kCompression = 0.35F;
   for (int i = 0; i < probes.count; i += kLanes) {
-    const Float radius =
-        pow(mul_add(load(&probes.distance_m[i]), 1 / usual_distance_m, 1e-3F), kCompression);
-    store(load(probes.direction, i) * radius, places, i);
+    const float per_m = 1 / space.usual_distance_m;
+    const Float radius = pow(mul_add(load(&probes.distance_m[i]), per_m, 1e-3F), kCompression);
+    store(space.is_parallel ? load(probes.point_m, i) * per_m : load(probes.direction, i) * radius,
+          places, i);
   }
 }
 
@@ -61,8 +62,7 @@ float median_distance_m(std::span<const TrainingBatch> samples) {
 
 /// TrainingBatch that lie closer than the finest grid can tell are merged.
 std::vector<Bin> bin_lessons(std::span<const TrainingBatch> samples,
-                             const RadianceRegression& regression, float usual_distance_m,
-                             double size) {
+                             const RadianceRegression& regression, ProbeSpace space, double size) {
   std::vector<Bin> bins;
   std::unordered_map<SplineGrid::Key, size_t> numbers;
   double squared_error = 0;
@@ -72,7 +72,7 @@ std::vector<Bin> bin_lessons(std::span<const TrainingBatch> samples,
     RgbBatch expected;
     Vec3Batch places;
     regression.predict(probes, expected);
-    HWY_DYNAMIC_DISPATCH(place_probes)(probes, usual_distance_m, places);
+    HWY_DYNAMIC_DISPATCH(place_probes)(probes, space, places);
     for (int i = 0; i < probes.count; ++i) {
       const float per_light = probes.per_light(i);
       const Evidence own{(batch.by_cloud.at(i) + batch.by_others.at(i)) * per_light,
@@ -153,10 +153,13 @@ void correct_bins(const SplineGrid& grid, std::span<Bin> bins) {
 
 }  // namespace
 
-DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad)
-    : regression_(samples), usual_distance_m_(median_distance_m(samples)) {
+DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad,
+                           double metres_per_rad)
+    : regression_(samples),
+      space_{metres_per_rad > 0 ? static_cast<float>(metres_per_rad) : median_distance_m(samples),
+             metres_per_rad > 0} {
   constexpr double kCoarser = 2.2;
-  std::vector<Bin> bins = bin_lessons(samples, regression_, usual_distance_m_, finest_rad);
+  std::vector<Bin> bins = bin_lessons(samples, regression_, space_, finest_rad);
   for (auto level = static_cast<int>(std::log(1.5 / finest_rad) / std::log(kCoarser)); level >= 0;
        --level) {
     SplineGrid grid = fit_grid(bins, finest_rad * std::pow(kCoarser, level));
@@ -169,7 +172,7 @@ DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest
 void DiffuseLight::look(const Probes& probes, RgbBatch& light) const {
   regression_.predict(probes, light);
   Vec3Batch places;
-  HWY_DYNAMIC_DISPATCH(place_probes)(probes, usual_distance_m_, places);
+  HWY_DYNAMIC_DISPATCH(place_probes)(probes, space_, places);
   for (const SplineGrid& grid : corrections_) grid.apply(places, probes.count, light);
 }
 

@@ -5,19 +5,26 @@
 
 namespace welkin {
 
+/// The space that corrections are smooth in.
+struct ProbeSpace {
+  float usual_distance_m = 1;
+  bool is_parallel = false;  ///< Then it is the world's, in that unit.
+};
+
 /// The light that has scattered many times, in one layer as one camera sees it: the regression,
 /// times smooth corrections by place for what features cannot tell.
 class DiffuseLight {
  public:
   /// `finest_rad` is the angle of the smallest correction, at the clouds' usual distance.
-  DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad);
+  /// `metres_per_rad` is as in `ViewDistribution`.
+  DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad, double metres_per_rad);
 
   /// The radiance that each probe scatters toward the eye.
   void look(const Probes& probes, RgbBatch& light) const;
 
  private:
   RadianceRegression regression_;
-  float usual_distance_m_ = 1;
+  ProbeSpace space_;
   std::vector<SplineGrid> corrections_;
 };
 

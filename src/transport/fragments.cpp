@@ -21,11 +21,12 @@ void reach_ground(const TransportScene& scene, const Vec3Batch& directions,
   }
 }
 
-void place_fragments(const TransportScene& scene, float footprint, Fragments& round) {
+/// Their points start out as the origins of their rays.
+void place_fragments(float start_footprint_m, float footprint, Fragments& round) {
   for (int i = 0; i < round.count; i += kLanes) {
     const Float distance_m = load(&round.distance_m[i]);
-    store(mul_add(load(round.direction, i), distance_m, splat(scene.eye_m)), round.point_m, i);
-    store(distance_m * footprint, &round.footprint_m[i]);
+    store(mul_add(load(round.direction, i), distance_m, load(round.point_m, i)), round.point_m, i);
+    store(distance_m * footprint + start_footprint_m, &round.footprint_m[i]);
     const Float depth = load(&round.depth[i]);
     // The last piece stands for all behind it, or a bright sky would show through thick cloud.
     store(select(load(&round.depth_before[i]) + depth >= kOpaqueDepth, 1.0F, -expm1(-depth)),
@@ -74,8 +75,9 @@ StepControl view_stepping(float ray_footprint) {
   return {std::min(ray_footprint, kCoarsestRad)};
 }
 
-void find_ground(const TransportScene& scene, const Vec3Batch& directions, FloatBatch& distance_m) {
-  HWY_DYNAMIC_DISPATCH(reach_ground)(scene, directions, distance_m);
+void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& distance_m) {
+  if (rays.parallel) return distance_m.fill(rays.parallel->length_m);
+  HWY_DYNAMIC_DISPATCH(reach_ground)(scene, rays, distance_m);
 }
 
 CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,
@@ -94,6 +96,8 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   std::iota(ray_of.begin(), ray_of.end(), 0);
   RaySegments segments;
   segments.origin_m.z.fill(static_cast<float>(scene.eye_m.z));
+  if (rays.parallel) segments.origin_m = rays.parallel->origin_m;
+  segments.footprint_m.fill(rays.start_footprint_m());
   segments.direction = static_cast<const Vec3Batch&>(rays);
   segments.end_m = end_m;
   segments.limit.fill(cut.first_depth);
@@ -114,6 +118,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
       const int piece = round.count++;
       round.ray[piece] = ray;
       round.direction.set(piece, rays.at(ray));
+      round.point_m.set(piece, rays.origin_m(ray, scene.eye_m));
       round.distance_m[piece] = moment_m / -std::expm1(-depth);
       round.start_m[piece] = segments.start_m[i];
       round.depth_before[piece] = layer.total_depth[ray];
@@ -124,15 +129,18 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
       if (reached_m >= end_m[ray] || number == kMostRounds) continue;
       const int next = segments.count++;
       ray_of[next] = ray;
+      segments.origin_m.set(next, rays.origin_m(ray, scene.eye_m));
       segments.direction.set(next, rays.at(ray));
       segments.start_m[next] = reached_m;
       // Detail counts for less the deeper it lies.
       segments.footprint_m[next] =
+          rays.start_footprint_m() +
           std::min(0.3F / cut.extinction_per_m, 12.0F) * std::min(total, 2.0F);
       segments.end_m[next] = end_m[ray];
       segments.limit[next] = next_cut(cut.first_depth, total) - total;
     }
-    HWY_DYNAMIC_DISPATCH(place_fragments)(scene, stepping.footprint_per_m, round);
+    HWY_DYNAMIC_DISPATCH(place_fragments)
+    (rays.start_footprint_m(), stepping.footprint_per_m, round);
     if (round.count == 0) layer.rounds.pop_back();
   }
   return layer;

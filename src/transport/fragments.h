@@ -39,7 +39,7 @@ StepControl view_stepping(float ray_footprint);
 CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,
                    const RayBatch& rays, FloatBatch& end_m);
 
-/// The distance to the ground, or `kFarM`.
-void find_ground(const TransportScene& scene, const Vec3Batch& directions, FloatBatch& distance_m);
+/// The distance to the ground, or `kFarM`. Parallel rays have their own length.
+void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& distance_m);
 
 }  // namespace welkin

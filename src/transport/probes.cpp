@@ -135,6 +135,7 @@ void probe(const TransportScene& scene, const ScaledMedium& layer, const GlowTab
            const FloatBatch& total_depth, Fragments& fragments, Probes& probes) {
   const int count = fragments.count;
   static_cast<RayPoints&>(probes) = fragments;
+  probes.point_m = fragments.point_m;
   const Bounds& bounds = layer.medium.bounds;
   const auto set = [&](Feature feature, int i, Float value) {
     store(value, &probes.features[feature][i]);
@@ -158,17 +159,16 @@ void probe(const TransportScene& scene, const ScaledMedium& layer, const GlowTab
   scene.light.look(fragments.point_m, fragments.opacity, count, light);
   scene.light.look(tops_m, fragments.opacity, count, top_light);
 
-  FloatBatch chord, whole_way, ray_depth{}, phase{};
+  FloatBatch chord, whole_way{}, ray_depth{};
+  RgbBatch phase{};
   for (int i = 0; i < count; i += kLanes) {
     store(length(load(fragments.direction, i) - splat(scene.sun)), &chord[i]);
     store(mul_add(load(&fragments.depth[i]), seen_middle(load(&fragments.depth[i])),
                   load(&fragments.depth_before[i]) + load(&sun_depths.own[i])),
           &whole_way[i]);
   }
-  for (int i = 0; i < count; ++i) {
-    phase[i] = glow.at(whole_way[i], chord[i]);
-    ray_depth[i] = total_depth[fragments.ray[i]];
-  }
+  glow.look(whole_way, fragments.direction, scene.sun, count, phase);
+  for (int i = 0; i < count; ++i) ray_depth[i] = total_depth[fragments.ray[i]];
   for (int i = 0; i < count; i += kLanes) {
     const Float depth = load(&fragments.depth[i]);
     const Float sun_depth =
@@ -176,7 +176,7 @@ void probe(const TransportScene& scene, const ScaledMedium& layer, const GlowTab
     const Float lit =
         lit_depth(depth, sun_depth, dot(load(fragments.direction, i), splat(scene.sun)));
     // The march has stopped at its limit, so what is left there fades out.
-    store(load(light.sun, i) * (lit * load(&phase[i]) * saturate(kDeepestSharp - sun_depth)),
+    store(load(light.sun, i) * load(phase, i) * (lit * saturate(kDeepestSharp - sun_depth)),
           fragments.light, i);
 
     // At dusk the top can be lit when the fragment is not.

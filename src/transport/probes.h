@@ -28,6 +28,7 @@ enum Feature : uint8_t {
 };
 
 struct Probes : RayPoints {
+  Vec3Batch point_m{};
   Network::Inputs features{};
   RgbBatch sun{};      ///< The irradiance near the fragment, as if there were no cloud.
   RgbBatch ambient{};  ///< Likewise, the mean radiance of sky and ground, times 4 pi.

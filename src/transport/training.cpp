@@ -40,8 +40,8 @@ namespace {
 
 /// A grid of patches, each a batch of jittered rays.
 struct Patches {
-  Patches(std::function<Vec3(Vec2)> map, double aspect, double rays)
-      : direction(std::move(map)),
+  Patches(AimRay map, double aspect, double rays)
+      : aim(std::move(map)),
         columns(static_cast<int>(
             std::clamp(std::sqrt(rays / kBatchSize * aspect), 1.0, rays / kBatchSize + 1))),
         rows(static_cast<int>(rays / kBatchSize / columns) + 1) {}
@@ -52,20 +52,20 @@ struct Patches {
     for (int i = 0; i < kBatchSize; ++i) {
       const int x = patch % columns * kPatchSide + i % kPatchSide;
       const int y = patch / columns * kPatchSide + i / kPatchSide;
-      rays.set(i, direction({(x + random.next()) / (columns * kPatchSide),
-                             (y + random.next()) / (rows * kPatchSide)}));
+      aim({(x + random.next()) / (columns * kPatchSide), (y + random.next()) / (rows * kPatchSide)},
+          i, rays);
     }
   }
 
-  std::function<Vec3(Vec2)> direction;
+  AimRay aim;
   int columns;
   int rows;
 };
 
 /// Two thirds of the square go to the upper half.
-Vec3 all_round(Vec2 point) {
-  return direction_from_angles(2 * kPi * point.x,
-                               std::asin(std::min(1 - 1.5 * point.y, 2 - 3 * point.y)));
+void all_round(Vec2 point, int i, RayBatch& rays) {
+  rays.set(i, direction_from_angles(2 * kPi * point.x,
+                                    std::asin(std::min(1 - 1.5 * point.y, 2 - 3 * point.y))));
 }
 
 /// The stretch of a view ray that a sample is about.
@@ -73,6 +73,8 @@ struct SampledFragment {
   uint8_t ray;
   float start_m;
   float depth;
+  Vec3 origin_m;
+  float start_footprint_m;
 };
 
 /// Picks one fragment of each ray, by its share in what the ray sees.
@@ -100,7 +102,8 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
       if (weight[ray] == 0 || wanted_depth[ray] >= round.depth_before[i] + round.depth[i]) continue;
       samples.weight[picked.count] = std::exchange(weight[ray], 0.0F);
       picked.append(round, i);
-      stretches.push_back({ray, round.start_m[i], round.depth[i]});
+      stretches.push_back({ray, round.start_m[i], round.depth[i], rays.origin_m(ray, scene.eye_m),
+                           rays.start_footprint_m()});
     }
   }
   probe_fragments(scene, layer, glow, pieces.total_depth, picked, samples.probes);
@@ -110,8 +113,7 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
 constexpr int kMostPathsEach = 64;
 
 /// Paths start where light really scatters in each stretch, not at the point that was probed.
-void start_paths(const TransportScene& scene, const ScaledMedium& layer,
-                 const TrainingConfig& config, int batch,
+void start_paths(const ScaledMedium& layer, const TrainingConfig& config, int batch,
                  std::span<const SampledFragment> stretches, const Probes& probes, int paths_each,
                  std::vector<LightPath>& paths) {
   const StepControl stepping = view_stepping(config.view.footprint);
@@ -121,9 +123,10 @@ void start_paths(const TransportScene& scene, const ScaledMedium& layer,
     RaySegments segments;
     for (int i = 0; i < probes.count; ++i) {
       const double share = (round + random.next()) / paths_each;
-      segments.add(scene.eye_m, probes.direction.at(i),
+      segments.add(stretches[i].origin_m, probes.direction.at(i),
                    static_cast<float>(-std::log1p(share * std::expm1(-stretches[i].depth))));
       segments.start_m[i] = stretches[i].start_m;
+      segments.footprint_m[i] = stretches[i].start_footprint_m;
     }
     march(layer.medium, layer.extinction_per_m, stepping, segments);
     for (int i = 0; i < probes.count; ++i) {
@@ -133,12 +136,13 @@ void start_paths(const TransportScene& scene, const ScaledMedium& layer,
     (layer.similar.truncated, derive_seed(seed, round + 1), segments);
     const uint32_t first_key = static_cast<uint32_t>(batch * kMostPathsEach + round) * kBatchSize;
     for (int i = 0; i < probes.count; ++i) {
-      paths.push_back({segments.origin_m.at(i),
-                       segments.direction.at(i),
-                       segments.end_m[i] * stepping.footprint_per_m,
-                       first_key + stretches[i].ray,
-                       {},
-                       {}});
+      paths.push_back(
+          {segments.origin_m.at(i),
+           segments.direction.at(i),
+           segments.end_m[i] * stepping.footprint_per_m + stretches[i].start_footprint_m,
+           first_key + stretches[i].ray,
+           {},
+           {}});
     }
   }
 }
@@ -166,9 +170,10 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
                                                    const ProgressCallback& on_progress) {
   constexpr double kPathsPerRay = 8;
   const double rays = config.paths / kPathsPerRay;
-  const Patches in_view(config.view.direction, config.view.aspect, rays);
+  const Patches in_view(config.view.aim, config.view.aspect, rays);
   const Patches around(all_round, 2, std::min(rays / 3, 2e4));
-  std::vector<TrainingBatch> samples(in_view.count() + around.count());
+  const bool has_eye = config.view.metres_per_rad == 0;
+  std::vector<TrainingBatch> samples(in_view.count() + (has_eye ? around.count() : 0));
   std::vector<std::vector<SampledFragment>> stretches(samples.size());
   const auto batches = static_cast<int>(samples.size());
   Progress picking(part_of(on_progress, 0, 0.1), batches);
@@ -197,8 +202,7 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
     const auto end = static_cast<int>(int64_t{task + 1} * batches / tasks);
     std::vector<LightPath> paths;
     for (int batch = first; batch < end; ++batch) {
-      start_paths(scene, layer, config, batch, stretches[batch], samples[batch].probes, paths_each,
-                  paths);
+      start_paths(layer, config, batch, stretches[batch], samples[batch].probes, paths_each, paths);
     }
     trace_paths(scene, Clouds::kPresent, config.seed, paths);
     learn(paths, paths_each, layer.similar.albedo, std::span(samples).subspan(first, end - first));

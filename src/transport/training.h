@@ -16,11 +16,16 @@ struct TrainingBatch {
   RgbBatch by_others{};
 };
 
+/// Makes one ray of a batch that through a point of the picture, from 0 to 1 each way.
+using AimRay = std::function<void(Vec2, int, RayBatch&)>;
+
 struct ViewDistribution {
-  std::function<Vec3(Vec2)> direction;  ///< Through a point of the picture, from 0 to 1 each way.
-  double aspect = 1;                    ///< Width over height.
+  AimRay aim;
+  double aspect = 1;  ///< Width over height.
   double solid_angle_sr = 0;
   float footprint = 0;  ///< That of the picture's rays.
+  /// Not 0 if the rays are parallel. This length then stands for a radian, in every angle.
+  double metres_per_rad = 0;
 };
 
 struct TrainingConfig {

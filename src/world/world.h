@@ -68,6 +68,9 @@ struct World {
   std::vector<CloudBody> bodies = {};
   std::optional<Water> water = {};
   std::optional<Heavens> heavens = {};
+  /// Where each body and each sheet comes in the scene's `clouds`. Fog follows the last.
+  std::vector<int> layer_of_body = {};
+  std::vector<int> layer_of_sheet = {};
 
   [[nodiscard]] bool has_clouds() const { return !bodies.empty() || !lights[0].sheets.empty(); }
   [[nodiscard]] bool has_skirt() const {

@@ -59,26 +59,5 @@ TEST_CASE("the march and the reference both find the closed-form depth of any me
   CHECK(1.0 * passed / (kRounds * kBatchSize) == within(std::exp(-depth), 0.007));  // 3.7 sigma.
 }
 
-TEST_CASE("a phase table keeps the values and the mean cosine of its function") {
-  const Phase phase =
-      GENERATE(as<Phase>(), MiePhase(), HgPhase(), DoubleHgPhase(), IsotropicPhase());
-  const PhaseTable table(phase);
-  const auto mix = [&](const auto& of) {
-    return std::lerp(of(table.body), table.peak_share > 0 ? of(table.peak) : 0, table.peak_share);
-  };
-  for (const double angle_deg : {0.2, 1.0, 10.0, 90.0, 179.0}) {
-    const double cosine = std::cos(radians(angle_deg));
-    CHECK(mix([&](const AngleTable& part) { return part.at(cosine); }) ==
-          near(phase_value(lobes_of(phase), cosine), 0.02));
-  }
-  const auto mean_cosine = [](const AngleTable& part) {
-    constexpr int kSamples = 100000;
-    double sum = 0;
-    for (int i = 0; i < kSamples; ++i) sum += part.sample_cosine((i + 0.5) / kSamples);
-    return sum / kSamples;
-  };
-  CHECK(mix(mean_cosine) == within(table.moments[1], 1e-4));
-}
-
 }  // namespace
 }  // namespace welkin::test

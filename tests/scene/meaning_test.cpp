@@ -135,7 +135,7 @@ TEST_CASE("every form of ISO 8601 gives the same instant") {
 
 TEST_CASE("the key reference gives true defaults and each table once") {
   const std::string page = schema_to_markdown(scene_schema());
-  CHECK_THAT(page, contains(R"("mie" | `"mie"` |)"));
+  CHECK_THAT(page, contains(R"("ice" | `"mie"` |)"));
   CHECK_THAT(page, contains("| `shapes` | a list of up to 256 objects |"));
   CHECK_THAT(page, contains("| `wind` | an object like `wind` |"));
   CHECK(page.find("| `speed_m_per_s`") == page.rfind("| `speed_m_per_s`"));

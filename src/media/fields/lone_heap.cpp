@@ -6,11 +6,11 @@ namespace welkin {
 namespace {
 
 // Tuned by eye against photographs of cumulus and congestus.
-constexpr int kPlumes = 30;
-constexpr int kSummits = 4;
+constexpr int kSummits = 5;
+constexpr int kScraps = 18;
 constexpr double kLean = 0.1;
 constexpr double kThermalSpacing = 0.8;  // In radii of a plume, as is the next.
-constexpr double kThermalWander = 0.42;
+constexpr double kThermalWander = 0.48;
 
 /// Each ball draws from its own sequence, so that none changes when others come or go.
 void add_thermal(const Ball& ball, double finest, uint32_t seed, std::vector<Ball>& balls) {
@@ -34,7 +34,7 @@ void add_plume(Vec3 top, double radius, double finest, uint32_t seed, std::vecto
   RandomSequence random(seed, 0);
   Vec3 at = top - Vec3{0, 0, 1.3 * radius};
   for (uint32_t thermal = 0; at.z > -2.5 * radius; ++thermal) {
-    const double own = radius * (thermal == 0 ? 0.95 : random.between(0.7, 1.25));
+    const double own = radius * (thermal == 0 ? 1 : random.between(0.65, 1.2));
     const Vec3 aside = direction_from_angles(random.between(0, 2 * kPi), 0);
     add_thermal({at + aside * (kThermalWander * radius) + Vec3{kLean * at.z, 0, 0}, own}, finest,
                 derive_seed(seed, thermal), balls);
@@ -48,7 +48,7 @@ double reach_above_base(const Ball& ball) {
 
 /// Moves the balls in and out until the outline is as wide from every side.
 void fit_outline(double height, std::vector<Ball>& balls) {
-  constexpr int kSides = 12;
+  constexpr int kSides = 8;
   constexpr int kRounds = 5;
   std::array<Vec3, kSides> sides;
   for (int side = 0; side < kSides; ++side)
@@ -85,34 +85,39 @@ void fit_outline(double height, std::vector<Ball>& balls) {
 
 std::vector<Ball> grow_lone_heap(double height, double finest, uint32_t seed) {
   RandomSequence random(seed, 0);
-  const double towering = std::clamp((height - 0.7) / 1.3, 0.0, 1.0);
-  std::array<Vec3, kSummits> summits;
-  for (int i = 0; i < kSummits; ++i) {
-    const double out = i == 0 ? random.between(0.05, 0.25) : random.between(0.42, 0.7);
-    summits[i] = direction_from_angles(random.between(0, 2 * kPi), 0) * out;
-    summits[i].z = i == 0 ? 1 : random.between(0.42, 0.8);
-  }
-  std::vector<Ball> balls;
-  for (uint32_t i = 0; i < kSummits; ++i) {
-    const double radius = std::min(std::lerp(0.26, 0.34, towering) * (i == 0 ? 1.1 : 0.8),
-                                   0.5 * height * summits[i].z);
-    add_plume({summits[i].x - kLean * height / 2, summits[i].y, height * summits[i].z}, radius,
-              finest, derive_seed(seed, i + 1), balls);
-  }
+  const double towering = std::clamp((height - 1) / 1.1, 0.0, 1.0);
   const double turn_rad = random.between(0, 2 * kPi);
-  for (uint32_t i = 0; i < kPlumes; ++i) {
-    const double out = 0.84 * std::sqrt((i + random.between(0.2, 1)) / kPlumes);
-    Vec3 top =
-        direction_from_angles(turn_rad + i * kGoldenAngleRad + random.between(-0.3, 0.3), 0) * out;
-    // Weaker plumes crowd round the summits, and the rest make a skirt.
-    top.z = 0.13 * std::sqrt(height);
-    for (const Vec3& summit : summits) {
-      const double apart = square(top.x - summit.x) + square(top.y - summit.y);
-      top.z = std::max(top.z, 0.9 * height * summit.z * std::exp(-apart / square(0.5)));
+  std::vector<Ball> balls;
+  uint32_t plumes = 0;
+  const auto add = [&](Vec3 top, double radius) {
+    top.x -= kLean * height / 2;
+    add_plume(top, std::min(radius, 0.04 + 0.42 * top.z), finest, derive_seed(seed, ++plumes),
+              balls);
+  };
+  // A few strong updraughts, each with weaker ones crowding round it, and saddles between them.
+  for (int summit = 0; summit < kSummits; ++summit) {
+    const double strength = summit == 0 ? 1 : random.between(0.3, 0.62) + 0.3 / summit;
+    const double out = summit == 0 ? random.between(0.15, 0.35) : 0.85 - 0.45 * strength;
+    const double way_rad = turn_rad + 2 * kPi * (summit + random.between(-0.25, 0.25)) / kSummits;
+    const Vec3 foot = direction_from_angles(way_rad, 0) * out;
+    const double radius = std::lerp(0.36, 0.33, towering) * std::pow(strength, 0.6);
+    add(foot + Vec3{0, 0, height * strength}, radius);
+    for (int flank = 0; flank < (summit == 0 ? 6 : 3); ++flank) {
+      const Vec3 way = direction_from_angles(random.between(0, 2 * kPi), 0);
+      const double share = random.between(0.4, 0.9);
+      add(foot + way * (radius * (1.9 - 1.15 * share)) + Vec3{0, 0, height * strength * share},
+          radius * random.between(0.5, 0.85));
     }
-    top.z *= random.between(0.6, 1.1);
-    const double radius = std::min(random.between(0.15, 0.27), 0.06 + 0.4 * top.z);
-    add_plume(top, radius, finest, derive_seed(seed, i + kSummits + 1), balls);
+  }
+  // Low lumps and scraps make the rim ragged.
+  for (int i = 0; i < kScraps; ++i) {
+    const Vec3 way = direction_from_angles(turn_rad + i * kGoldenAngleRad, 0);
+    const double out = random.between(0.55, 0.97);
+    const double size = (1.15 - out) * random.between(0.25, 0.75);
+    const double lift = std::min(height, 1.0) * 0.22 * std::pow(random.next(), 3);
+    const double radius = std::min(0.5 * size, 0.25 * height);
+    add_thermal({way * out + Vec3{0, 0, 0.55 * radius + lift}, radius}, finest,
+                derive_seed(seed, ++plumes), balls);
   }
   fit_outline(height, balls);
   return balls;
