@@ -1,66 +1,10 @@
 #include "media/cloud_layer.h"
 
 #include "core/check.h"
+#include "media/fields/deck_styles.h"
 
 namespace welkin {
 namespace {
-
-// Tuned by eye against photographs of each genus.
-constexpr DeckStyle kStratocumulusStyle{.cells = 1.8F,
-                                        .largest_cell = 1.1F,
-                                        .waves = 0.035F,
-                                        .patches = 0.6F,
-                                        .patch_cells = 4,
-                                        .driest = 0.1F,
-                                        .ragged = 0.6F,
-                                        .erosion_cell = 0.55F,
-                                        .edge = 0.22F};
-constexpr DeckStyle kStratusStyle{.cells = 1.1F,
-                                  .largest_cell = 1,
-                                  .waves = 0.08F,
-                                  .patches = 0.8F,
-                                  .patch_cells = 2,
-                                  .driest = 0.2F,
-                                  .ragged = 0.9F,
-                                  .erosion_cell = 0.3F,
-                                  .edge = 0.6F};
-constexpr DeckStyle kAltocumulusStyle{.cells = 2.6F,
-                                      .largest_cell = 2,
-                                      .waves = 0.09F,
-                                      .patches = 1.3F,
-                                      .patch_cells = 14,
-                                      .driest = 0.15F,
-                                      .ragged = 0.55F,
-                                      .erosion_cell = 0.6F,
-                                      .edge = 0.25F};
-
-constexpr DeckStyle kNimbostratusStyle{.cells = 0.9F,
-                                       .largest_cell = 1,
-                                       .waves = 0.05F,
-                                       .patches = 0.7F,
-                                       .patch_cells = 3,
-                                       .driest = 0.3F,
-                                       .ragged = 0.9F,
-                                       .erosion_cell = 0.25F,
-                                       .edge = 0.4F};
-constexpr DeckStyle kAltostratusStyle{.cells = 0.45F,
-                                      .largest_cell = 1,
-                                      .waves = 0.2F,
-                                      .patches = 0.5F,
-                                      .patch_cells = 2,
-                                      .driest = 0.3F,
-                                      .ragged = 1,
-                                      .erosion_cell = 0.25F,
-                                      .edge = 0.9F};
-constexpr DeckStyle kCirrocumulusStyle{.cells = 2.0F,
-                                       .largest_cell = 1.6F,
-                                       .waves = 0.22F,
-                                       .patches = 1.3F,
-                                       .patch_cells = 30,
-                                       .driest = 0.1F,
-                                       .ragged = 0.7F,
-                                       .erosion_cell = 0.6F,
-                                       .edge = 0.5F};
 
 /// A column is covered from `seen_depth` on, at the genus's own extinction and not the user's, so
 /// that a layer can be thinned without changing shape.

@@ -15,8 +15,8 @@ namespace {
 
 // Tuned by eye against photographs of rain shafts.
 constexpr float kHeaviestStreak = 2;  // As a multiple of the mean.
-constexpr float kStreakContrast = 3.2F;
-constexpr float kStreakTexels = 5.5F;  // Of the noise, in one of the map.
+constexpr float kStreakContrast = 2.6F;
+constexpr float kStreakTexels = 2.6F;  // Of the noise, in one of the map.
 constexpr float kStreakStretch = 12;
 
 void sample_rain(const RainField& field, const FieldPoints& points, FieldValues& values) {

@@ -11,13 +11,13 @@ namespace welkin::HWY_NAMESPACE {
 namespace {
 
 // Tuned by eye against photographs of anvils from the air and from orbit. Heights are the storm's.
-constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
+constexpr float kAnvilDrift = 0.32F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
-constexpr float kAnvilRimThickness = 0.05F;
+constexpr float kAnvilRimThickness = 0.08F;
 constexpr float kAnvilFunnel = 0.52F;  // How far it would reach down the tower's axis.
 constexpr float kAnvilRoughness = 0.2F;
 constexpr float kAnvilEdge = 0.035F;
-constexpr float kIceAtRim = 0.035F;
+constexpr float kIceAtRim = 0.07F;
 constexpr float kIceAtTower = 0.55F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
@@ -50,7 +50,7 @@ void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int count
     const Float own = load(&anvils.in_noise[i]);
     store(out, &outs[i]);
     // The outflow draws the noise into rays, and shear lays it in sheets.
-    const Float drawn = 42.0F / (out + 0.45F);
+    const Float drawn = 56.0F / (out + 0.45F);
     store(Float3{mul_add(p.x, drawn * 0.6F, own), p.y * drawn,
                  mul_add(p.z, 150.0F, mul_add(out, 9.0F, own))},
           in_fibres, i);
@@ -67,7 +67,7 @@ void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int count
     const Float smooth = depth_in_anvil(out, load(&anvils.place.z[i]), spread);
     const Float fibre = load(&fibres.second[i]) - 0.5F;
     const Float push = mul_add(load(&lumps.second[i]) - 0.5F, 0.25F,
-                               mul_add(0.5F - load(&lumps.first[i]), in * 0.7F, fibre * 0.7F));
+                               mul_add(0.5F - load(&lumps.first[i]), in * 1.1F, fibre * 0.5F));
     const Float depth = smooth + clamp(push * kAnvilRoughness, -0.06F, 0.025F);
     const Density<Float> tower{load(&values.inside[i]), load(&values.peak[i])};
     const Density both =

@@ -10,14 +10,14 @@ constexpr double kGridRadii = 1.2;  // Half of the side of a heap's grid.
 constexpr double kGridHeadroom = 0.2;
 
 // Tuned by eye against photographs of storms, as shares of the anvil's radius.
-constexpr double kStormTowerRadius = 0.6;
+constexpr double kStormTowerRadius = 0.68;
 
 bool is_storm(const LoneCloud& cloud) { return cloud.genus == HeapGenus::kCumulonimbus; }
 
 /// Large clouds have larger billows, but not in proportion.
 double erosion_cell_m(const LoneCloud& cloud) {
   const double size_m = std::sqrt(cloud.width_m * std::min(cloud.width_m, 2 * cloud.height_m));
-  return std::min({0.14 * size_m, 5.2 * std::sqrt(size_m), 0.4 * cloud.height_m});
+  return std::min({0.14 * size_m, 18 * std::pow(size_m, 0.36), 0.4 * cloud.height_m});
 }
 
 /// The radius and the height of the balls, which leave room for the erosion.
@@ -44,7 +44,7 @@ std::shared_ptr<const DistanceTile> heap_of(const LoneCloud& cloud) {
   const int side = cloud.genus == HeapGenus::kCumulus ? 64 : 128;
   const double voxel = 2 * kGridRadii / side;
   const double height = grown_height(cloud);
-  std::vector<Ball> balls = grow_lone_heap(height, 1.5 * voxel, cloud.seed);
+  std::vector<Ball> balls = grow_lone_heap(height, is_storm(cloud), 1.5 * voxel, cloud.seed);
   for (Ball& ball : balls) ball.center_m = ball.center_m + Vec3{kGridRadii, kGridRadii, 0};
   return std::make_shared<DistanceTile>(balls, 2 * kGridRadii, height + kGridHeadroom, side,
                                         3 * side / 4);
@@ -70,7 +70,7 @@ GroupMember::GroupMember(const LoneCloud& of, std::shared_ptr<const DistanceTile
   const double height = heap->level_voxels * (heap->levels - 1) * 2 * kGridRadii / heap->side;
   level_m = static_cast<float>(size_m.y * std::lerp(0.2, 1, grown) * height /
                                (height - kGridHeadroom) / (heap->levels - 1));
-  decay = static_cast<float>(1.9 * smooth_step(0.4, 1, cloud.age) - 0.25);
+  decay = static_cast<float>(1.9 * smooth_step(0.4, 1, cloud.age) - 0.2);
   waning = static_cast<float>(
       std::max(0.5 * square(1 - grown), std::pow(std::max(cloud.age - 0.55, 0.0) / 0.45, 1.4)));
   anvil = is_storm(cloud) ? static_cast<float>(smooth_step(0.15, 0.5, cloud.age)) : 0;

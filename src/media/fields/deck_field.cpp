@@ -1,4 +1,4 @@
-// Layers that are far wider than they are thick: stratocumulus, stratus and altocumulus.
+// Layers that are far wider than they are thick, from stratus to cirrocumulus.
 #include "core/parallel.h"
 #include "media/fields/cover_fit.h"
 #include "media/fields/erosion.h"
@@ -40,8 +40,8 @@ void fill_cell_row(const DeckStyle& style, uint32_t seed, int y, NoiseMap& map) 
       return tiling_noise<Domain::kPlane>(at, {cells, cells, 1}, derive_seed(seed, part));
     };
     const Float3 bent =
-        tiling_stir<Domain::kPlane>(tiling_stir<Domain::kPlane>(unit, 3 * kCellsAcross, 0.5, seed),
-                                    kCellsAcross, 0.6, seed + 1);
+        tiling_stir<Domain::kPlane>(tiling_stir<Domain::kPlane>(unit, 3 * kCellsAcross, 0.3, seed),
+                                    kCellsAcross, 0.3, seed + 1);
     const auto cells = [&](double finer, uint32_t part) {
       const Vec3 counts{std::round(finer * kCellsAcross * stretch),
                         std::round(finer * kCellsAcross / stretch), 1};
@@ -118,7 +118,7 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
                   mul_add(narrow.z, 0.55F, wide.z) * (style.patches * std::lerp(0.6F, 1.0F, gaps))),
           &patches.weather[i]);
     // Cells are small at the edge of a patch, where the layer is thin.
-    store(ease(saturate(mul_add(wide.z, -1.1F, mul_add(narrow.x, 1.3F, 0.3F)))),
+    store(ease(saturate(mul_add(wide.z, -1.1F, mul_add(narrow.x, 1.3F, style.fineness)))),
           &patches.fineness[i]);
   }
 }
@@ -152,9 +152,12 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   const DeckStyle& style = field.style;
   const auto thickness_m = static_cast<float>(field.layer.thickness_m);
   const auto scale_m = static_cast<float>(field.layer.scale_m);
-  const Erosion erosion{*field.noise, std::min(0.6F * scale_m, style.erosion_cell * thickness_m),
-                        static_cast<float>(field.layer.detail), derive_seed(field.layer.seed, 1),
-                        field.moment.time_s};
+  const Erosion erosion{*field.noise,
+                        std::min(0.6F * scale_m, style.erosion_cell * thickness_m),
+                        static_cast<float>(field.layer.detail),
+                        derive_seed(field.layer.seed, 1),
+                        field.moment.time_s,
+                        style.rim_density};
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);
@@ -177,8 +180,9 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
     const Float fullness = fullness_at(field.fullness, points, i);
     const Float moisture =
         mul_add(fullness, mul_add(fullness * 4.0F, max(fullness, 0.0F), 1.6F), weather);
-    const Float pattern = lumps + mul_add(moisture - sqrt(mul_add(moisture, moisture, 0.04F)),
-                                          kPatchEdgeSteepness, mul_add(moisture, 0.7F, 0.25F));
+    const Float pattern =
+        lumps + mul_add(moisture - sqrt(mul_add(moisture, moisture, 0.04F)), kPatchEdgeSteepness,
+                        mul_add(moisture, std::lerp(0.7F, style.closing, gaps), 0.25F));
     // A lens round a level a third of the way up, which fills the layer only where it is fullest.
     const Float filled = pattern / sqrt(mul_add(max(pattern, 0.0F), pattern, 1.0F));
     const Float from_waist = load(&points.z[i]) * (1 / thickness_m) - 0.36F;
@@ -187,13 +191,14 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
     const Float ragged =
         saturate(mul_add(from_waist, -0.9F, mul_add(weather, -0.3F, style.ragged)));
     store((mul_add(across, 0.6F, 0.4F) * across - filled) *
-              (std::lerp(0.46F, 0.34F, gaps) * pattern_m) / flatness,
+              (std::lerp(0.46F, style.steepness, gaps) * pattern_m) / flatness,
           &body.distance_m[i]);
     store(ragged, &body.ragged[i]);
     store(kFarM, &body.gap_m[i]);
     store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F), &body.edge_m[i]);
     // The seams between cells stay thin, and so bright from below, even in a closed deck.
-    const Float wet = clamp(mul_add(lumps, 0.7F, mul_add(weather, 0.6F, 0.66F)), driest, 1.0F);
+    const Float wet =
+        clamp(mul_add(lumps, style.wet_cells, mul_add(weather, 0.6F, 0.64F)), driest, 1.0F);
     store(saturate(mul_add(from_waist, 0.5F, 0.85F)) * wet, &values.peak[i]);
     store(0.0F, &values.majorant[i]);
     store(0.0F, &values.majorant_m[i]);
@@ -217,7 +222,7 @@ CloudShape build_shape(const DeckModel& model, const NoiseSource& noise) {
   DeckStyle style = model.style;
   style.cells *= static_cast<float>(day.between(0.7, 1.35));
   style.largest_cell *= static_cast<float>(std::exp(day.between(-0.4, 0.4)));
-  style.waves *= static_cast<float>(2.6 * square(day.next()));
+  style.waves *= static_cast<float>(std::lerp(0.8, 2.6, square(day.next())));
   style.patches *= static_cast<float>(day.between(0.6, 1.5));
   style.ragged += static_cast<float>(day.between(-0.12, 0.2));
   const auto cells = HWY_DYNAMIC_DISPATCH(make_cell_map)(style, derive_seed(layer.seed, 0));

@@ -155,9 +155,8 @@ class Carver {
   LaneQueue<kItems> queue_;
 };
 
-// Tuned for torn edges that are neither cotton wool nor opaque crumbs.
+// A torn edge reaches the density of its rim this much sooner than that of its core.
 constexpr float kTornSteepening = 5;
-constexpr float kTornThinning = 0.72F;
 
 // The longest steps that drew no contours on near wisps: in cells, and as shares of the distance.
 constexpr float kShortestStep = 1 / 70.0F;
@@ -194,8 +193,8 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
                                             : min(load(&body.ragged[i]) * 1.4F, 1.0F) *
                                                   std::min(erosion.strength, 1.0F);
     store(depth * mul_add(thinned, kTornSteepening, 1.0F), &values.inside[i]);
-    store(load(&values.peak[i]) *
-              mul_add(thinned, saturate(mul_add(depth, -0.8F, 1.0F)) * -kTornThinning, 1.0F),
+    const Float core = saturate(depth * 0.8F);
+    store(load(&values.peak[i]) * lerp(1.0F, lerp(erosion.rim_density, 1.0F, core * core), thinned),
           &values.peak[i]);
     const Float finest_m =
         clamp(footprint_m * 3.0F, erosion.cell_m * kShortestStep, erosion.cell_m * kLongestStep);

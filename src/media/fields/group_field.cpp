@@ -113,7 +113,9 @@ class GroupSampler {
   void shape_bodies(const Erosion& erosion, Body& body, FieldValues& own) {
     // Tuned by eye, so that some sides are hard and others torn, and old clouds end as rags.
     constexpr float kVigourCells = 3.5F;
-    constexpr float kWaningCells = 1.1F;
+    constexpr float kVigourDecay = 1.1F;
+    constexpr float kLowDecay = 0.7F;
+    constexpr float kWaningCells = 1.6F;
     cells_.blend(pairs_.count, body.distance_m);
     for (int i = 0; i < pairs_.count; i += kLanes) {
       const Float3 p = load(pairs_, i);
@@ -125,16 +127,18 @@ class GroupSampler {
       const Float heap_m = mul_add(
           load(&body.distance_m[i]) + load(&beyond_voxels_[i]), load(&voxel_m_[i]),
           waning * saturate(mul_add(vigour.z, 1.5F, 0.6F)) * (kWaningCells * kMagnifiedCellM));
-      const HeapPoint point{
-          heap_m, mul_add(vigour.x, -0.45F * kMagnifiedSagM, load(&height_m_[i])),
-          mul_add(vigour.y, 1.1F, max(load(&decay_[i]), mul_add(waning, 2.0F, -0.25F))),
-          min(kCondensingM, load(&anvils_.height_m[i]) * 0.5F) * load(&zoom_[i])};
+      const Float lowness = saturate(mul_add(load(&anvils_.place.z[i]), -2.5F, 1.0F));
+      const HeapPoint point{heap_m, mul_add(vigour.x, -0.45F * kMagnifiedSagM, load(&height_m_[i])),
+                            mul_add(vigour.y, kVigourDecay,
+                                    max(mul_add(lowness, kLowDecay, load(&decay_[i])),
+                                        mul_add(waning, 2.0F, -0.25F))),
+                            min(kCondensingM, load(&anvils_.height_m[i]) * 0.5F) * load(&zoom_[i])};
       const Float left = 1.0F - waning;
       store(shape_heap(point, erosion, kMagnifiedSagM, i, body) * load(&anvils_.peak[i]) * left *
-                left * left,
+                left,
             &own.peak[i]);
       // Ice outlasts the tower.
-      store(load(&anvils_.peak[i]) * left * left, &anvils_.peak[i]);
+      store(load(&anvils_.peak[i]) * left, &anvils_.peak[i]);
       store(load(&body.gap_m[i]) * load(&flattening_[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
       store((heap_m - 1.15F * erosion.reach_m() - waning * (kWaningCells * kMagnifiedCellM)) *
@@ -171,8 +175,8 @@ class GroupSampler {
                              &anvils_.peak,
                              &anvils_.in_noise})
       std::fill(part->begin() + count, part->begin() + padded, (*part)[count - 1]);
-    const Erosion erosion{*field_.noise,        kMagnifiedCellM, field_.detail, 0,
-                          field_.moment.time_s, &zoom_};
+    const Erosion erosion{*field_.noise,        kMagnifiedCellM,      field_.detail, 0,
+                          field_.moment.time_s, Erosion::kRimDensity, &zoom_};
     pairs_.blur_m = points_.blur_m;
     Body body;
     FieldValues own;

@@ -28,12 +28,12 @@ HWY_INLINE Float shape_heap(const HeapPoint& point, const Erosion& erosion, floa
   // Tuned by eye against photographs of cumulus.
   constexpr float kBaseFlatness = 3.5F;  // Noise moves the base this much less than the sides.
   constexpr float kHardEdgeCells = 0.015F;
-  constexpr float kTornEdgeCells = 0.22F;
+  constexpr float kTornEdgeCells = 0.3F;
   constexpr float kWaterAtBase = 0.22F;
   // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
   const Float height = min(point.height_m * (1 / std::min(erosion.cell_m, 300.0F)), 3.0F);
   const Float ragged = ease(saturate(mul_add(height, -0.42F, 1.02F) + point.decay));
-  const Float side_m = point.side_m - ragged * (0.15F * erosion.reach_m());
+  const Float side_m = point.side_m - ragged * (0.35F * erosion.reach_m());
   store(max(side_m, mul_add(point.height_m, -kBaseFlatness, -0.5F * sag_m)), &body.distance_m[i]);
   store(ragged, &body.ragged[i]);
   store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);

@@ -13,6 +13,8 @@ namespace {
 constexpr double kLeastSatellite = 0.3;  // As a share of its parent's radius.
 constexpr double kMostSatellite = 0.72;
 constexpr double kSatelliteSpread = 1.3;  // In its own radii.
+// In its own radii. Buds that stand further out make spikes.
+constexpr double kBudDepth = 0.5;
 
 Vec3 level_direction(RandomSequence& random) {
   return direction_from_angles(random.between(0, 2 * kPi), 0);
@@ -54,7 +56,7 @@ class HeapGrower {
       const double elevation_rad = std::asin(random_.between(-0.1, 0.95));
       const Vec3 outward = direction_from_angles(random_.between(0, 2 * kPi), elevation_rad);
       if (radius_m >= style_.smallest_bud_m)
-        add_budding({ball.center_m + outward * (0.92 * ball.radius_m), radius_m});
+        add_budding({ball.center_m + outward * (ball.radius_m - kBudDepth * radius_m), radius_m});
     }
   }
 
@@ -80,7 +82,7 @@ class HeapGrower {
     add_cushion(foot_m, radius_m, 0.8 * radius_m);
     for (int thermal = 0; thermal < 5; ++thermal) {
       const double top_m = height_m * (thermal == 0 ? 1 : random_.between(0.35, 0.9));
-      double ball_m = radius_m * (thermal == 0 ? 0.68 : random_.between(0.36, 0.56));
+      double ball_m = radius_m * (thermal == 0 ? 0.76 : random_.between(0.42, 0.64));
       Vec3 at_m =
           foot_m + level_direction(random_) *
                        (thermal == 0 ? 0.1 * radius_m : (1.25 - 0.8 * top_m / height_m) * radius_m);

@@ -6,8 +6,6 @@ namespace welkin {
 namespace {
 
 // Tuned by eye against photographs of cumulus and congestus.
-constexpr int kSummits = 5;
-constexpr int kScraps = 18;
 constexpr double kLean = 0.1;
 constexpr double kThermalSpacing = 0.8;  // In radii of a plume, as is the next.
 constexpr double kThermalWander = 0.48;
@@ -17,13 +15,13 @@ void add_thermal(const Ball& ball, double finest, uint32_t seed, std::vector<Bal
   if (ball.center_m.z + 2 * ball.radius_m < 0) return;
   balls.push_back(ball);
   RandomSequence random(seed, 0);
-  for (uint32_t bud = 0; bud < 5; ++bud) {
+  for (uint32_t bud = 0; bud < 7; ++bud) {
     const double radius =
-        ball.radius_m * (bud < 2 ? random.between(0.42, 0.58) : random.between(0.22, 0.38));
+        ball.radius_m * (bud < 3 ? random.between(0.42, 0.6) : random.between(0.22, 0.38));
     const double elevation_rad = std::asin(random.between(-0.25, 0.95));
     const Vec3 outward = direction_from_angles(random.between(0, 2 * kPi), elevation_rad);
     // The smallest sink into their parent before they are left out.
-    const double out = 0.9 * ball.radius_m - std::max(1.3 * finest - radius, 0.0) / 0.3;
+    const double out = ball.radius_m - 0.55 * radius - std::max(1.3 * finest - radius, 0.0) / 0.3;
     if (radius > finest)
       add_thermal({ball.center_m + outward * out, radius}, finest, derive_seed(seed, bud), balls);
   }
@@ -34,7 +32,9 @@ void add_plume(Vec3 top, double radius, double finest, uint32_t seed, std::vecto
   RandomSequence random(seed, 0);
   Vec3 at = top - Vec3{0, 0, 1.3 * radius};
   for (uint32_t thermal = 0; at.z > -2.5 * radius; ++thermal) {
-    const double own = radius * (thermal == 0 ? 1 : random.between(0.65, 1.2));
+    // Thermals swell as they rise.
+    const double own = radius * (thermal == 0 ? 1 : random.between(0.75, 1.3)) *
+                       std::lerp(0.7, 1, std::clamp(at.z / (0.4 * top.z), 0.0, 1.0));
     const Vec3 aside = direction_from_angles(random.between(0, 2 * kPi), 0);
     add_thermal({at + aside * (kThermalWander * radius) + Vec3{kLean * at.z, 0, 0}, own}, finest,
                 derive_seed(seed, thermal), balls);
@@ -81,43 +81,82 @@ void fit_outline(double height, std::vector<Ball>& balls) {
   }
 }
 
+struct Build {
+  double spread;    ///< Of weaker updraughts from their parent, in their own radii.
+  double taper;     ///< The power of their width with which their height falls.
+  double steepest;  ///< The most height for each squared radius.
+  double slimmest;  ///< The least radius of a plume for its height.
+};
+
+/// Seen from above. The centre's z is its share of the cloud's height.
+using Updraught = Ball;
+
+/// Weaker updraughts crowd round each one, and so on.
+void add_updraught(const Updraught& own, int generation, const Build& build, uint32_t seed,
+                   std::vector<Updraught>& all) {
+  all.push_back(own);
+  RandomSequence random(seed, 0);
+  const uint32_t count = generation == 0 ? 5 : generation < 3 ? 2 : 0;
+  const double turn_rad = random.between(0, 2 * kPi);
+  for (uint32_t i = 0; i < count; ++i) {
+    const double share = random.between(0.36, 0.76);
+    const double apart = 0.75 + share * random.between(0.1, build.spread);
+    const Vec3 way =
+        direction_from_angles(turn_rad + 2 * kPi * (i + random.between(0, 0.7)) / count, 0);
+    Vec3 center = own.center_m + way * (apart * own.radius_m);
+    center.z *= random.between(0.6, 1.15) * std::pow(share, build.taper);
+    add_updraught({center, share * own.radius_m}, generation + 1, build, derive_seed(seed, i), all);
+  }
+}
+
+/// They span about -1 to 1.
+std::vector<Updraught> lay_out_updraughts(const Build& build, uint32_t seed) {
+  std::vector<Updraught> all;
+  add_updraught({{0, 0, 1}, 1}, 0, build, seed, all);
+  Vec3 middle;
+  double width = 0;
+  for (const auto axis : {&Vec3::x, &Vec3::y}) {
+    double low = 0;
+    double high = 0;
+    for (const Updraught& each : all) {
+      low = std::min(low, each.center_m.*axis - each.radius_m);
+      high = std::max(high, each.center_m.*axis + each.radius_m);
+    }
+    middle.*axis = (low + high) / 2;
+    width += (high - low) / 2;
+  }
+  for (Updraught& each : all) {
+    const Vec3 place = (each.center_m - middle) * (2 / width);
+    each = {{place.x, place.y, each.center_m.z}, each.radius_m * 2 / width};
+  }
+  return all;
+}
+
 }  // namespace
 
-std::vector<Ball> grow_lone_heap(double height, double finest, uint32_t seed) {
-  RandomSequence random(seed, 0);
+std::vector<Ball> grow_lone_heap(double height, bool is_massive, double finest, uint32_t seed) {
   const double towering = std::clamp((height - 1) / 1.1, 0.0, 1.0);
-  const double turn_rad = random.between(0, 2 * kPi);
+  const Build build =
+      is_massive ? Build{1.3, 0.68, 13, 0.2}
+                 : Build{std::lerp(1.9, 1.6, towering), std::lerp(0.65, 0.9, towering), 8, 0.17};
+  RandomSequence random(seed, 1);
   std::vector<Ball> balls;
   uint32_t plumes = 0;
   const auto add = [&](Vec3 top, double radius) {
-    top.x -= kLean * height / 2;
-    add_plume(top, std::min(radius, 0.04 + 0.42 * top.z), finest, derive_seed(seed, ++plumes),
-              balls);
+    top.x -= kLean * top.z / 2;
+    add_plume(top, std::clamp(radius, std::min(build.slimmest * top.z, 0.42), 0.03 + 0.45 * top.z),
+              finest, derive_seed(~seed, ++plumes), balls);
   };
-  // A few strong updraughts, each with weaker ones crowding round it, and saddles between them.
-  for (int summit = 0; summit < kSummits; ++summit) {
-    const double strength = summit == 0 ? 1 : random.between(0.3, 0.62) + 0.3 / summit;
-    const double out = summit == 0 ? random.between(0.15, 0.35) : 0.85 - 0.45 * strength;
-    const double way_rad = turn_rad + 2 * kPi * (summit + random.between(-0.25, 0.25)) / kSummits;
-    const Vec3 foot = direction_from_angles(way_rad, 0) * out;
-    const double radius = std::lerp(0.36, 0.33, towering) * std::pow(strength, 0.6);
-    add(foot + Vec3{0, 0, height * strength}, radius);
-    for (int flank = 0; flank < (summit == 0 ? 6 : 3); ++flank) {
-      const Vec3 way = direction_from_angles(random.between(0, 2 * kPi), 0);
-      const double share = random.between(0.4, 0.9);
-      add(foot + way * (radius * (1.9 - 1.15 * share)) + Vec3{0, 0, height * strength * share},
-          radius * random.between(0.5, 0.85));
+  for (const auto& [center, radius] : lay_out_updraughts(build, seed)) {
+    // Dry air mixes into a narrow updraught and soon stops it.
+    const double top = center.z == 1
+                           ? height
+                           : std::min(center.z * height, radius * (1.6 + build.steepest * radius));
+    add({center.x, center.y, top}, 0.62 * radius);
+    for (int flank = 0; flank < 3; ++flank) {
+      const Vec3 aside = direction_from_angles(random.between(0, 2 * kPi), 0) * (0.7 * radius);
+      add({center.x + aside.x, center.y + aside.y, top * random.between(0.5, 0.92)}, 0.42 * radius);
     }
-  }
-  // Low lumps and scraps make the rim ragged.
-  for (int i = 0; i < kScraps; ++i) {
-    const Vec3 way = direction_from_angles(turn_rad + i * kGoldenAngleRad, 0);
-    const double out = random.between(0.55, 0.97);
-    const double size = (1.15 - out) * random.between(0.25, 0.75);
-    const double lift = std::min(height, 1.0) * 0.22 * std::pow(random.next(), 3);
-    const double radius = std::min(0.5 * size, 0.25 * height);
-    add_thermal({way * out + Vec3{0, 0, 0.55 * radius + lift}, radius}, finest,
-                derive_seed(seed, ++plumes), balls);
   }
   fit_outline(height, balls);
   return balls;

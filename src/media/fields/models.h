@@ -68,12 +68,16 @@ struct DeckStyle {
   float patch_cells;  ///< The width of a patch.
   float driest;       ///< The density of the seams.
   float ragged;
-  float erosion_cell;  ///< At most, as a share of the thickness.
-  float edge;          ///< In cells of erosion.
+  float erosion_cell;         ///< At most, as a share of the thickness.
+  float edge;                 ///< In cells of erosion.
+  float rim_density = 0.28F;  ///< See `Erosion`.
+  float steepness = 0.34F;    ///< Of the sides of a cell. Erosion moves steep ones less.
+  float closing = 0.7F;       ///< How quickly moisture closes the gaps between cells.
+  float fineness = 0.3F;      ///< The usual share of small cells.
+  float wet_cells = 0.7F;     ///< How much denser cells are than seams.
   bool operator==(const DeckStyle&) const = default;
 };
 
-/// Stratocumulus, stratus and altocumulus.
 struct DeckModel {
   LayerExtent layer;
   DeckStyle style;
