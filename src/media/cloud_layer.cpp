@@ -10,15 +10,10 @@ namespace {
 /// that a layer can be thinned without changing shape.
 LayerExtent extent_of(const Volumetric& layer, uint32_t seed, LocalCover local_cover) {
   constexpr double kSeenIceDepth = 0.03;
-  const bool is_ice = layer.genus == Genus::kCirrus || layer.genus == Genus::kCirrostratus;
-  const double seen_depth = is_ice                                ? kSeenIceDepth
-                            : layer.genus == Genus::kCirrocumulus ? 0.1
-                                                                  : std::numbers::ln2;
-  // Blue would show through the thinnest parts of a layer that only just covers them.
-  const double closing = 4 - 300 * (1 - layer.cover);
-  const double covering_m =
-      std::min(seen_depth * std::max(closing, 1.0) / Volumetric::of(layer.genus).extinction_per_m,
-               layer.thickness_m / 8);
+  const bool is_ice = layer.genus == Genus::kCirrus || layer.genus == Genus::kCirrostratus ||
+                      layer.genus == Genus::kCirrocumulus;
+  const double seen_depth = is_ice ? kSeenIceDepth : std::numbers::ln2;
+  const double covering_m = seen_depth / Volumetric::of(layer.genus).extinction_per_m;
   return {layer.thickness_m, layer.scale_m, layer.detail, layer.cover,
           covering_m,        seed,          local_cover};
 }
@@ -108,13 +103,13 @@ std::optional<CloudLayerPlan> plan_layer(const Volumetric& layer, const Wind& sc
     case Genus::kAltocumulus:
       return covering(DeckModel{extent, kAltocumulusStyle});
     case Genus::kAltostratus:
-      return covering(DeckModel{extent, kAltostratusStyle});
+      return covering(VeilModel{extent, 1});
     case Genus::kCirrocumulus:
       return covering(DeckModel{extent, kCirrocumulusStyle});
     case Genus::kCirrus:
-      return covering(CirrusModel{extent, 0.7F, 0.13F});
+      return covering(CirrusModel{extent});
     case Genus::kCirrostratus:
-      return covering(CirrusModel{extent, 0.3F, 0.3F});
+      return covering(VeilModel{extent, 1.3F});
     case Genus::kUniform:
       return plan(UniformModel{layer.thickness_m}, layer.base_m, false);
     case Genus::kShapes:

@@ -2,8 +2,7 @@
 #include <numeric>
 
 #include "context/assets.h"
-#include "core/parallel.h"
-#include "media/march.h"
+#include "support/clouds.h"
 #include "support/scenes.h"
 #include "support/test.h"
 
@@ -12,23 +11,6 @@ namespace {
 
 constexpr int kMapSide = 4 * kBatchSize;
 constexpr double kMapPixelM = 30;
-
-/// Optical depths straight up, as far as `limit`.
-Raster<float> depth_map(const Medium& medium, double pixel_m, int side, float limit) {
-  Raster<float> depths(side, side);
-  parallel_for(side * side / kBatchSize, [&](int batch) {
-    RaySegments segments;
-    segments.footprint_m.fill(1);
-    for (int i = batch * kBatchSize; segments.count < kBatchSize; ++i) {
-      const int row = i / side;
-      segments.add({(i % side - side / 2.0) * pixel_m, (row - side / 2.0) * pixel_m, 0}, {0, 0, 1},
-                   limit);
-    }
-    march(medium, static_cast<float>(medium.extinction_per_m), {}, segments);
-    std::ranges::copy(segments.depth, &depths.pixels()[size_t{kBatchSize} * batch]);
-  });
-  return depths;
-}
 
 /// In pixels.
 struct Outline {
@@ -102,7 +84,8 @@ TEST_CASE("cumulus has the outlines and the sizes that satellites see") {
 }
 
 TEST_CASE("an unbroken deck has no thin spot, near or far") {
-  Volumetric layer = Volumetric::of(GENERATE(Genus::kStratocumulus, Genus::kStratus));
+  Volumetric layer = Volumetric::of(
+      GENERATE(Genus::kStratocumulus, Genus::kStratus, Genus::kNimbostratus, Genus::kAltostratus));
   layer.cover = 1;
   const uint32_t seed = GENERATE(0, 1, 2);
   const Raster<float> depths = depth_map(medium_of(layer, seed), 400, 256, 5);

@@ -2,6 +2,7 @@
 
 #include "core/random.h"
 #include "core/simd_targets.h"
+#include "support/clouds.h"
 #include "support/scenes.h"
 #include "support/test.h"
 
@@ -26,13 +27,15 @@ double cover_of(const Medium& volume, double reach_m, float depth) {
 }
 
 TEST_CASE("every genus has the cover that was asked for") {
-  const Genus genus = GENERATE(Genus::kCumulus, Genus::kCongestus, Genus::kStratocumulus,
-                               Genus::kStratus, Genus::kAltocumulus, Genus::kCirrus);
+  const Genus genus =
+      GENERATE(Genus::kCumulus, Genus::kCongestus, Genus::kStratocumulus, Genus::kStratus,
+               Genus::kAltocumulus, Genus::kCirrus, Genus::kNimbostratus, Genus::kAltostratus,
+               Genus::kCirrostratus, Genus::kCirrocumulus);
   Volumetric layer = Volumetric::of(genus);
   layer.cover = GENERATE(0.0, 0.1, 0.5, 0.85, 1.0);
   CAPTURE(genus);
   CHECK(cover_of(medium_of(layer, 3), std::max(30e3, 10 * layer.scale_m),
-                 genus == Genus::kCirrus ? 0.03F : 0.69F) == within(layer.cover, 0.03));
+                 genus >= Genus::kCirrus ? 0.03F : 0.69F) == within(layer.cover, 0.03));
 }
 
 TEST_CASE("a march finds the chord of a sphere on every SIMD target") {
@@ -130,7 +133,19 @@ TEST_CASE("a layer drifts with its own wind and slowly changes shape") {
 }
 
 TEST_CASE("no cloud lies within the distance that a field calls clear") {
-  const Medium volume = medium_of(Volumetric(), 1);
+  const auto [layers, body] = GENERATE(table<std::string, size_t>(
+      {{R"({"type": "volumetric"})", 0},
+       {R"({"type": "volumetric", "thickness_m": 500, "tile_m": 30000,
+            "regions": [{"radius_m": 9000, "cover": 0.9}, {"center_m": [0, 9000], "radius_m": 5000}]})",
+        0},
+       {R"({"type": "volumetric", "genus": "cumulonimbus"})", 0},
+       {R"({"type": "cloud", "width_m": 30000, "height_m": 3000, "position_m": [0, 0]},
+           {"type": "cloud", "genus": "cumulonimbus", "age": 0.7})",
+        0},
+       {R"({"type": "volumetric", "rain_mm_per_h": 3})", 1}}));
+  CAPTURE(layers);
+  const Medium volume = scene_media(layers)[body];
+  const double base_m = volume.bounds.low_m - volume.placement.origin_m.z;
   RandomSequence random(2, 0);
   int tried = 0;
   for (int batch = 0; batch < 400; ++batch) {
@@ -138,8 +153,8 @@ TEST_CASE("no cloud lies within the distance that a field calls clear") {
     FieldValues here, there;
     points.count = kBatchSize;
     for (int i = 0; i < kBatchSize; ++i)
-      points.set(i,
-                 {random.between(-5e4, 5e4), random.between(-5e4, 5e4), random.between(0, 1500)});
+      points.set(i, {random.between(-5e4, 5e4), random.between(-5e4, 5e4),
+                     base_m + random.between(0, volume.bounds.height_m())});
     volume.field(points, here);
     for (int i = 0; i < kBatchSize; ++i) {
       points.set(i, points.at(i) + direction_from_angles(random.between(0, 2 * kPi), 0) *
@@ -148,7 +163,7 @@ TEST_CASE("no cloud lies within the distance that a field calls clear") {
     volume.field(points, there);
     for (int i = 0; i < kBatchSize; ++i) {
       tried += here.majorant_m[i] > 0 ? 1 : 0;
-      if (here.majorant_m[i] > 0 && there.inside[i] > 0)
+      if (here.majorant_m[i] > 0 && there.inside[i] > 0 && there.peak[i] > 0)
         FAIL("cloud within " << here.majorant_m[i] << " m");
     }
   }

@@ -21,6 +21,8 @@ constexpr float kFrayAcrossTexels = 34;
 constexpr float kFrayAlongTexels = 60;
 constexpr float kFallMPerS = 0.3F;  // Of the eddies, with the ice.
 constexpr float kSmallEddyTexels = 5;
+constexpr float kVeilIce = 0.13F;
+constexpr float kFibreIce = 0.7F;
 
 /// Each veil has a third of the layer to itself.
 struct Veils {
@@ -159,8 +161,7 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
     // Where the air is moist, old streaks merge into a patchy veil.
     const Float veil =
         max(mul_add(load(&clumps[i]), 0.15F, mul_add(streak, 0.4F, amount + 0.2F)), 0.0F);
-    const Float ice =
-        mul_add(veil * veil, field.veil_ice, fibres * field.fibre_ice) * clump * clump;
+    const Float ice = mul_add(veil * veil, kVeilIce, fibres * kFibreIce) * clump * clump;
     store(ice * load(&veils.envelope[i]) / mul_add(ice * load(&veils.envelope[i]), 0.8F, 1.0F),
           &values.inside[i]);
   }
@@ -179,9 +180,8 @@ CloudShape build_shape(const CirrusModel& model, const NoiseSource& noise) {
   const LayerExtent layer = model.layer;
   const auto streaks = std::make_shared<NoiseMap>(drop_fall_streaks(derive_seed(layer.seed, 0)));
   const auto family = [=, volume = noise()](double fullness, const Moment& moment) -> Field {
-    return [field = CirrusField{layer, model.fibre_ice, model.veil_ice, volume, streaks,
-                                static_cast<float>(fullness), moment}](const FieldPoints& points,
-                                                                       FieldValues& values) {
+    return [field = CirrusField{layer, volume, streaks, static_cast<float>(fullness), moment}](
+               const FieldPoints& points, FieldValues& values) {
       HWY_DYNAMIC_DISPATCH(sample_cirrus)(field, points, values);
     };
   };

@@ -25,12 +25,13 @@ std::vector<int> every_column(int stride) {
 }
 
 /// `middle` is the field halfway. More fullness only adds cloud, so no other column is marched.
-std::array<Bracket, 2> halve(const Bracket& whole, const Field& middle, const LayerExtent& layer) {
+std::array<Bracket, 2> halve(const Bracket& whole, const Field& middle, const LayerExtent& layer,
+                             double covering_m) {
   // A usual planet and base serve for all, so that the shape depends on neither.
   constexpr double kBaseM = 1000;
   const Medium medium{
       {kEarthRadiusM, kBaseM, kBaseM + layer.thickness_m}, {{0, 0, kBaseM}}, middle};
-  const auto limit = static_cast<float>(layer.covering_m);
+  const auto limit = static_cast<float>(std::min(covering_m, layer.thickness_m / 8));
   const double reach_m = std::clamp(12 * layer.scale_m, 35e3, 200e3);
   const auto count = static_cast<int>(whole.columns.size());
   std::vector<float> depths(count);
@@ -56,15 +57,20 @@ std::array<Bracket, 2> halve(const Bracket& whole, const Field& middle, const La
 
 double fit_fullness(const FieldFamily& family, const LayerExtent& layer) {
   constexpr int kRounds = 12;
-  // Past the last gap that the measurement finds, so that none is left anywhere.
-  constexpr double kUnbrokenMargin = 0.12;
+  // Blue would show through the thinnest parts of a layer that only just covers them. So an
+  // unbroken one must be deeper, and goes past the last gap that the measurement finds.
+  constexpr double kUnbrokenDepths = 4;
+  constexpr double kUnbrokenMargin = 0.16;
   constexpr double kClosingCover = 0.01;
+  const double closed = std::max(1 - (1 - layer.cover) / kClosingCover, 0.0);
+  const double covering_m = layer.covering_m * std::lerp(1, kUnbrokenDepths, closed);
   Bracket bracket{.columns = every_column(1)};
   for (int round = 0; round < kRounds; ++round) {
-    const auto halves = halve(bracket, family((bracket.low + bracket.high) / 2, {}), layer);
+    const auto halves =
+        halve(bracket, family((bracket.low + bracket.high) / 2, {}), layer, covering_m);
     bracket = halves[halves[1].covered_at_low < layer.cover * kFitColumns ? 1 : 0];
   }
-  return bracket.high + kUnbrokenMargin * std::max(1 - (1 - layer.cover) / kClosingCover, 0.0);
+  return bracket.high + kUnbrokenMargin * closed;
 }
 
 std::vector<Stop<double>> measure_surplus(const Field& field, const LayerExtent& layer) {
@@ -86,7 +92,7 @@ std::vector<Stop<double>> measure_surplus(const Field& field, const LayerExtent&
         points.surplus = &surplus;
         field(points, values);
       };
-      const auto halves = halve(bracket, middle, layer);
+      const auto halves = halve(bracket, middle, layer, layer.covering_m);
       pending.insert(pending.end(), halves.rbegin(), halves.rend());
       continue;
     }

@@ -51,16 +51,6 @@ inline constexpr DeckStyle kAltocumulusStyle{.cells = 2.8F,
                                              .fineness = 0.05F,
                                              .wet_cells = 1.2F};
 
-inline constexpr DeckStyle kAltostratusStyle{.cells = 0.5F,
-                                             .largest_cell = 1.0F,
-                                             .waves = 0.12F,
-                                             .patches = 0.5F,
-                                             .patch_cells = 2.0F,
-                                             .driest = 0.3F,
-                                             .ragged = 1.0F,
-                                             .erosion_cell = 0.25F,
-                                             .edge = 0.9F};
-
 inline constexpr DeckStyle kCirrocumulusStyle{.cells = 2.4F,
                                               .largest_cell = 1.6F,
                                               .waves = 0.15F,

@@ -34,10 +34,16 @@ struct DeckField {
   Moment moment;
 };
 
+struct VeilField {
+  LayerExtent layer;
+  float contrast;
+  std::shared_ptr<const NoiseVolume> noise;
+  float fullness;
+  Moment moment;
+};
+
 struct CirrusField {
   LayerExtent layer;
-  float fibre_ice;
-  float veil_ice;
   std::shared_ptr<const NoiseVolume> noise;
   std::shared_ptr<const NoiseMap> streaks;
   float fullness;

@@ -84,11 +84,15 @@ struct DeckModel {
   bool operator==(const DeckModel&) const = default;
 };
 
-/// Cirrus and cirrostratus.
+/// Altostratus and cirrostratus.
+struct VeilModel {
+  LayerExtent layer;
+  float contrast = 0;  ///< Of its bands.
+  bool operator==(const VeilModel&) const = default;
+};
+
 struct CirrusModel {
   LayerExtent layer;
-  float fibre_ice = 0;
-  float veil_ice = 0;
   bool operator==(const CirrusModel&) const = default;
 };
 
@@ -113,8 +117,8 @@ struct FogModel {
   bool operator==(const FogModel&) const = default;
 };
 
-using CloudModel = std::variant<HeapModel, StormModel, GroupModel, DeckModel, CirrusModel,
-                                UniformModel, ShapesModel, FogModel>;
+using CloudModel = std::variant<HeapModel, StormModel, GroupModel, DeckModel, VeilModel,
+                                CirrusModel, UniformModel, ShapesModel, FogModel>;
 
 /// What changes a shape without rebuilding it.
 struct Moment {
@@ -140,6 +144,7 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise);
 CloudShape build_shape(const StormModel& model, const NoiseSource& noise);
 CloudShape build_shape(const GroupModel& model, const NoiseSource& noise);
 CloudShape build_shape(const DeckModel& model, const NoiseSource& noise);
+CloudShape build_shape(const VeilModel& model, const NoiseSource& noise);
 CloudShape build_shape(const CirrusModel& model, const NoiseSource& noise);
 CloudShape build_shape(const UniformModel& model, const NoiseSource& noise);
 CloudShape build_shape(const ShapesModel& model, const NoiseSource& noise);

@@ -1,0 +1,98 @@
+// Altostratus and cirrostratus: a sheet with no surface, which the wind has combed into bands.
+#include "media/fields/cover_fit.h"
+#include "media/fields/field_data.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "media/fields/veil_field.cpp"
+#include <hwy/foreach_target.h>
+
+#include "media/fields/weather-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace welkin::HWY_NAMESPACE {
+namespace {
+
+// Tuned by eye against photographs of halos and of a veiled sun.
+constexpr float kBandTexelsPerScale = 13;
+constexpr float kBandLength = 3.2F;  // Over their width.
+constexpr float kFibreFineness = 5.3F;
+constexpr float kFibreShare = 0.4F;
+constexpr float kUsualDensity = 0.6F;
+
+void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues& values) {
+  if (points.count <= 0) return;
+  const LayerExtent& layer = field.layer;
+  const auto scale_m = static_cast<float>(layer.scale_m);
+  const auto thickness_m = static_cast<float>(layer.thickness_m);
+  const Vec3 start{1.0 * (layer.seed & 127U), 1.0 * (layer.seed >> 7U & 127U),
+                   (layer.seed >> 14U & 127U) + 2e-3 * field.moment.time_s};
+  Vec3Batch in_noise;
+  FloatBatch moistures;
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float3 p = load(points, i);
+    const Float3 q{p.x * (1 / scale_m), p.y * (1 / scale_m), p.z * (1 / thickness_m)};
+    const Float3 wide =
+        bozo_vector<Domain::kPlane>({q.x * 0.2F, q.y * 0.33F, 0.0F}, derive_seed(layer.seed, 1));
+    const Float systems = weather_at(p, scale_m, derive_seed(layer.seed, 2)).cloudiness;
+    store(mul_add(systems, 0.4F * static_cast<float>(1 - layer.cover),
+                  mul_add(fullness_at(field.fullness, points, i), 2.4F, wide.z)),
+          &moistures[i]);
+    store(Float3{mul_add(wide.x, 0.8F, q.x) * (kBandTexelsPerScale / kBandLength),
+                 mul_add(wide.y, 0.9F, mul_add(q.x, 0.04F, q.y)) * kBandTexelsPerScale,
+                 mul_add(q.z, 5.0F, mul_add(q.y, 1.3F, q.x * 0.6F))} +
+              splat(start),
+          in_noise, i);
+  }
+  const auto look = [&](TexelBatch& texels) {
+    field.noise->look(in_noise.x.data(), in_noise.y.data(), in_noise.z.data(), points.count,
+                      texels);
+  };
+  TexelBatch bands, fibres;
+  look(bands);
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float3 p = load(in_noise, i);
+    store(Float3{p.x * (0.7F * kFibreFineness),
+                 mul_add(load(&bands.second[i]), 2.5F, mul_add(p.x, 0.3F, p.y)) * kFibreFineness,
+                 p.z * 1.7F},
+          in_noise, i);
+  }
+  look(fibres);
+  const float contrast = field.contrast * static_cast<float>(layer.detail);
+  const float fibre_m = 4 * scale_m / (kBandTexelsPerScale * kFibreFineness);
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float fibre = (load(&fibres.second[i]) - 0.5F) * kFibreShare *
+                        octave_fade(load(&points.footprint_m[i]) * (1 / fibre_m));
+    const Float combed = (load(&bands.second[i]) - 0.5F + fibre) * contrast;
+    const Float moisture = max(load(&moistures[i]) + combed, 0.0F);
+    const Float from_middle = mul_add(load(&points.z[i]), 2 / thickness_m, -1.0F);
+    store(mul_add(from_middle, -from_middle, 1.0F) * 2.0F, &values.inside[i]);
+    store(saturate(moisture * moisture / mul_add(moisture, moisture, 0.35F) *
+                   mul_add(combed, kUsualDensity, kUsualDensity)),
+          &values.peak[i]);
+  }
+  values.step_m.fill(std::min(fibre_m, thickness_m / 5));
+  values.majorant.fill(1);
+  values.majorant_m.fill(0);
+}
+
+}  // namespace
+}  // namespace welkin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace welkin {
+
+HWY_EXPORT(sample_veil);
+
+CloudShape build_shape(const VeilModel& model, const NoiseSource& noise) {
+  const auto family = [=, volume = noise()](double fullness, const Moment& moment) -> Field {
+    return [field = VeilField{model.layer, model.contrast, volume, static_cast<float>(fullness),
+                              moment}](const FieldPoints& points, FieldValues& values) {
+      HWY_DYNAMIC_DISPATCH(sample_veil)(field, points, values);
+    };
+  };
+  return fit_cover(family, model.layer);
+}
+
+}  // namespace welkin
+#endif
