@@ -3,13 +3,13 @@
 #include <numeric>
 
 #include "core/parallel.h"
+#include "media/fields/union.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "media/local_cover.cpp"
 #include <hwy/foreach_target.h>
 
 #include "media/bounds-inl.h"
-#include "media/fields/union-inl.h"
 #include "noise/lattice-inl.h"
 
 HWY_BEFORE_NAMESPACE();

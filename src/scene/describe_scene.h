@@ -1,6 +1,7 @@
 // The keys of a scene's top level, camera, image and output.
 #pragma once
 
+#include "media/fields/models.h"
 #include "scene/describe_animation.h"
 #include "scene/describe_flat.h"
 #include "scene/describe_grids.h"
@@ -159,7 +160,7 @@ struct Description<SceneSettings> {
     field("clouds", scene.clouds,
           {.doc = "A list of layers, of which at most 16 are no `cloud`. In a flat view, later "
                   "ones are in front.",
-           .most = 512,
+           .most = kMostInGroup,
            .needs_type = true});
     field("wind", scene.wind, {"Moves the clouds, and lines up cirrus and the rolls of decks."});
     field("animation", scene.animation, {"Makes the scene a film."});

@@ -1,10 +1,13 @@
 #include "media/fields/anvil.h"
 
+#include "media/fields/union.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "media/fields/anvil.cpp"
 #include <hwy/foreach_target.h>
 
-#include "media/fields/union-inl.h"
+#include "core/lane_queue-inl.h"
+#include "core/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -39,52 +42,81 @@ HWY_INLINE Float depth_in_anvil(Float out, Float z, Float spread) {
              (1.0F - out) * 0.22F);
 }
 
-void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int count,
-                  FieldValues& values) {
-  if (count <= 0) return;
-  FloatBatch outs;
-  Vec3Batch in_fibres, in_lumps;
+// The most that the noise moves an anvil's surface out, and in.
+constexpr float kAnvilReach = 0.025F;
+constexpr float kAnvilBite = 0.06F;
+
+enum AnvilItem : uint8_t {
+  kAnvilPoint,
+  kAnvilX,
+  kAnvilY,
+  kAnvilZ,
+  kAnvilOut,
+  kAnvilDepth,
+  kAnvilOwn,
+  kAnvilIce,
+  kAnvilItems
+};
+using NearAnvils = LaneQueue<kAnvilItems>;
+
+/// Shortens the steps, and keeps the points that an anvil may reach.
+void find_anvils(const AnvilPoints& anvils, int count, FieldValues& values, NearAnvils& near) {
   for (int i = 0; i < count; i += kLanes) {
     const Float3 p = load(anvils.place, i);
-    const Float out = way_to_rim(p, load(&anvils.spread[i]));
-    const Float own = load(&anvils.in_noise[i]);
-    store(out, &outs[i]);
+    const Float spread = load(&anvils.spread[i]);
+    const Float out = way_to_rim(p, spread);
+    const Float depth = depth_in_anvil(out, p.z, spread);
+    const Float height_m = load(&anvils.height_m[i]);
+    const Float clear_m =
+        select(spread > 0.0F,
+               (-depth - kAnvilReach) * 0.5F * min(height_m, load(&anvils.radius_m[i])), kFarM);
+    store(min(load(&values.step_m[i]), mul_add(height_m, 1 / 70.0F, max(clear_m, 0.0F))),
+          &values.step_m[i]);
+    store(min(load(&values.majorant_m[i]), clear_m * 0.4F), &values.majorant_m[i]);
+    // Within the tower, the ice makes no difference.
+    near.keep({count_from(i), p.x, p.y, p.z, out, depth, load(&anvils.in_noise[i]),
+               load(&anvils.peak[i]) * spread},
+              (count_from(i) < splat(count)) & (clear_m < height_m * 0.02F) &
+                  (load(&values.inside[i]) < 10.0F));
+  }
+}
+
+void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int all_points,
+                  FieldValues& values) {
+  NearAnvils near;
+  find_anvils(anvils, all_points, values, near);
+  const int count = near.drain();
+  if (count <= 0) return;
+  Vec3Batch in_fibres, in_lumps;
+  for (int i = 0; i < count; i += kLanes) {
+    const NearAnvils::Entries s = near.get(i);
     // The outflow draws the noise into rays, and shear lays it in sheets.
-    const Float drawn = 56.0F / (out + 0.45F);
-    store(Float3{mul_add(p.x, drawn * 0.6F, own), p.y * drawn,
-                 mul_add(p.z, 150.0F, mul_add(out, 9.0F, own))},
+    const Float drawn = 56.0F / (s[kAnvilOut] + 0.45F);
+    store(Float3{mul_add(s[kAnvilX], drawn * 0.6F, s[kAnvilOwn]), s[kAnvilY] * drawn,
+                 mul_add(s[kAnvilZ], 150.0F, mul_add(s[kAnvilOut], 9.0F, s[kAnvilOwn]))},
           in_fibres, i);
-    store(Float3{mul_add(p.x, 95.0F, own), mul_add(p.y, 125.0F, p.x * 20.0F), p.z * 210.0F},
+    store(Float3{mul_add(s[kAnvilX], 150.0F, s[kAnvilOwn]),
+                 mul_add(s[kAnvilY], 190.0F, s[kAnvilX] * 30.0F), s[kAnvilZ] * 260.0F},
           in_lumps, i);
   }
   TexelBatch fibres, lumps;
   noise.look(in_fibres.x.data(), in_fibres.y.data(), in_fibres.z.data(), count, fibres);
   noise.look(in_lumps.x.data(), in_lumps.y.data(), in_lumps.z.data(), count, lumps);
+  FloatBatch insides, peaks;
   for (int i = 0; i < count; i += kLanes) {
-    const Float spread = load(&anvils.spread[i]);
-    const Float out = load(&outs[i]);
-    const Float in = max(1.0F - out, 0.0F);
-    const Float smooth = depth_in_anvil(out, load(&anvils.place.z[i]), spread);
+    const Float in = max(1.0F - near.get(kAnvilOut, i), 0.0F);
     const Float fibre = load(&fibres.second[i]) - 0.5F;
-    const Float push = mul_add(load(&lumps.second[i]) - 0.5F, 0.25F,
-                               mul_add(0.5F - load(&lumps.first[i]), in * 1.1F, fibre * 0.5F));
-    const Float depth = smooth + clamp(push * kAnvilRoughness, -0.06F, 0.025F);
-    const Density<Float> tower{load(&values.inside[i]), load(&values.peak[i])};
-    const Density both =
-        unite<Float>(tower, {depth * (1 / kAnvilEdge),
-                             mul_add(in * in, kIceAtTower, kIceAtRim) * load(&anvils.peak[i]) *
-                                 spread * clamp(mul_add(fibre, 3.0F, 1.0F), 0.3F, 1.6F)});
-    const Mask has_anvil = spread > 0.0F;
-    const Float height_m = load(&anvils.height_m[i]);
-    const Float clear_m = (-smooth - 0.025F) * 0.5F * min(height_m, load(&anvils.radius_m[i]));
-    const Float step_m =
-        mul_add(height_m, 1 / 110.0F, max(clear_m, max(-depth, depth * 0.5F) * height_m * 0.4F));
-    store(select(has_anvil, both.inside, tower.inside), &values.inside[i]);
-    store(select(has_anvil, both.peak, tower.peak), &values.peak[i]);
-    store(min(load(&values.step_m[i]), select(has_anvil, step_m, kFarM)), &values.step_m[i]);
-    store(min(load(&values.majorant_m[i]), select(has_anvil, clear_m * 0.4F, kFarM)),
-          &values.majorant_m[i]);
+    const Float push = mul_add(load(&lumps.second[i]) - 0.5F, 0.3F,
+                               mul_add(0.5F - load(&lumps.first[i]), in * 0.9F, fibre * 0.5F));
+    store((near.get(kAnvilDepth, i) + clamp(push * kAnvilRoughness, -kAnvilBite, kAnvilReach)) *
+              (1 / kAnvilEdge),
+          &insides[i]);
+    store(mul_add(in * in, kIceAtTower, kIceAtRim) * near.get(kAnvilIce, i) *
+              clamp(mul_add(fibre, 3.0F, 1.0F), 0.3F, 1.6F),
+          &peaks[i]);
   }
+  for (int i = 0; i < count; ++i)
+    unite_at(insides[i], peaks[i], static_cast<int>(near.all(kAnvilPoint)[i]), values);
 }
 
 }  // namespace

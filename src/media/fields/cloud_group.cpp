@@ -62,20 +62,31 @@ GroupMember::GroupMember(const LoneCloud& of, std::shared_ptr<const DistanceTile
   const double margin_m = cell_m * (0.3 + 0.65 * cloud.detail);
   reach_m =
       static_cast<float>((is_storm(cloud) ? 1.12 * cloud.width_m / 2 : 1.03 * size_m.x) + margin_m);
-  low_m = static_cast<float>(cloud.foot_m.z - 0.25 * margin_m);
-  high_m = static_cast<float>(cloud.foot_m.z + cloud.height_m + margin_m);
+  low_m = static_cast<float>(-0.25 * margin_m);
+  high_m = static_cast<float>(cloud.height_m + margin_m);
   heap_x_m = static_cast<float>(is_storm(cloud) ? (kStormTowerRadius - 1) * cloud.width_m / 2 : 0);
-  voxel_m = static_cast<float>(size_m.x * std::lerp(0.7, 1, grown) * 2 * kGridRadii / heap->side);
-  // The grid may have been made for other proportions.
-  const double height = heap->level_voxels * (heap->levels - 1) * 2 * kGridRadii / heap->side;
-  level_m = static_cast<float>(size_m.y * std::lerp(0.2, 1, grown) * height /
-                               (height - kGridHeadroom) / (heap->levels - 1));
-  decay = static_cast<float>(1.9 * smooth_step(0.4, 1, cloud.age) - 0.2);
   waning = static_cast<float>(
       std::max(0.5 * square(1 - grown), std::pow(std::max(cloud.age - 0.55, 0.0) / 0.45, 1.4)));
-  anvil = is_storm(cloud) ? static_cast<float>(smooth_step(0.15, 0.5, cloud.age)) : 0;
-  RandomSequence random(cloud.seed, 1);
-  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) in_noise_m.*axis = random.between(0, 2000);
+
+  const double voxel_m = size_m.x * std::lerp(0.7, 1, grown) * 2 * kGridRadii / heap->side;
+  // The grid may have been made for other proportions.
+  const double height = heap->level_voxels * (heap->levels - 1.0) * 2 * kGridRadii / heap->side;
+  const double level_m =
+      size_m.y * std::lerp(0.2, 1, grown) * height / (height - kGridHeadroom) / (heap->levels - 1);
+  const auto set = [&](Trait trait, double value) { traits[trait] = static_cast<float>(value); };
+  set(kPerCellM, 1 / cell_m);
+  set(kPerVoxelM, 1 / voxel_m);
+  set(kPerLevelM, 1 / level_m);
+  set(kGridSide, heap->side);
+  set(kGridLevels, heap->levels);
+  set(kGridRowBytes, heap->row_bytes);
+  set(kFlattening, std::min(level_m / (heap->level_voxels * voxel_m), 1.0));
+  set(kDecay, 1.9 * smooth_step(0.4, 1, cloud.age) - 0.2);
+  set(kInNoiseM, RandomSequence(cloud.seed, 2).between(0, 2000));
+  set(kRadiusM, cloud.width_m / 2);
+  set(kHeightM, cloud.height_m);
+  set(kAnvil, is_storm(cloud) ? smooth_step(0.15, 0.5, cloud.age) : 0);
+  set(kDensity, cloud.density);
 }
 
 CloudGroup::CloudGroup(std::vector<GroupMember> clouds, float period)
@@ -85,8 +96,8 @@ CloudGroup::CloudGroup(std::vector<GroupMember> clouds, float period)
       cells(size_t{kSide} * kSide) {
   for (const GroupMember& member : members) {
     const Vec3 foot_m = member.cloud.foot_m;
-    const Box own{{foot_m.x - member.reach_m, foot_m.y - member.reach_m, member.low_m},
-                  {foot_m.x + member.reach_m, foot_m.y + member.reach_m, member.high_m}};
+    const Box own{{foot_m.x - member.reach_m, foot_m.y - member.reach_m, foot_m.z + member.low_m},
+                  {foot_m.x + member.reach_m, foot_m.y + member.reach_m, foot_m.z + member.high_m}};
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
       box.low_m.*axis = std::min(box.low_m.*axis, own.low_m.*axis);
       box.high_m.*axis = std::max(box.high_m.*axis, own.high_m.*axis);
@@ -95,7 +106,7 @@ CloudGroup::CloudGroup(std::vector<GroupMember> clouds, float period)
   if (period_m > 0) box = {{-period_m / 2, -period_m / 2, 0}, {period_m / 2, period_m / 2, 0}};
   cell_m =
       static_cast<float>(std::max(box.high_m.x - box.low_m.x, box.high_m.y - box.low_m.y) / kSide);
-  for (int index = 0; index < std::ssize(members); ++index) {
+  for (size_t index = 0; index < members.size(); ++index) {
     const GroupMember& member = members[index];
     const Vec3 at = (member.cloud.foot_m - box.low_m) * (1.0 / cell_m);
     // One cell for what is promised, and half of its diagonal.
@@ -106,10 +117,7 @@ CloudGroup::CloudGroup(std::vector<GroupMember> clouds, float period)
         const int row = (y + 4 * kSide) % kSide;
         if (std::hypot(x + 0.5 - at.x, y + 0.5 - at.y) > reach) continue;
         if (period_m == 0 && (column != x || row != y)) continue;
-        cells[row * kSide + column].push_back(
-            {static_cast<float>(member.cloud.foot_m.x + (column - x) * double{cell_m}),
-             static_cast<float>(member.cloud.foot_m.y + (row - y) * double{cell_m}), member.reach_m,
-             index});
+        cells[row * kSide + column][index / 64] |= uint64_t{1} << (index % 64);
       }
     }
   }

@@ -20,15 +20,29 @@ struct GroupMember {
   float sin_turn;
   float cell_m;    ///< Of its erosion.
   float reach_m;   ///< Nothing of it lies further from its axis,
-  float low_m;     ///< or below this,
+  float low_m;     ///< or below this height over its base,
   float high_m;    ///< or above this.
   float heap_x_m;  ///< The axis of the heap, which is upwind of an anvil's.
-  float voxel_m;
-  float level_m;
-  float decay;      ///< From its age: how torn it is,
-  float waning;     ///< and from 0 to 1, how nearly gone.
-  float anvil;      ///< How far that has spread, from 0 to 1.
-  Vec3 in_noise_m;  ///< Where it takes its erosion from.
+  float waning;    ///< From 0 to 1: how nearly it is gone, by its age.
+
+  /// What the kernel spreads over its lanes.
+  enum Trait : uint8_t {
+    kPerCellM,
+    kPerVoxelM,
+    kPerLevelM,
+    kGridSide,
+    kGridLevels,
+    kGridRowBytes,
+    kFlattening,  ///< The least share of the grid's distances that is left after stretching.
+    kDecay,       ///< How torn it is.
+    kInNoiseM,    ///< Where it takes its erosion from.
+    kRadiusM,
+    kHeightM,
+    kAnvil,  ///< How far that has spread, from 0 to 1.
+    kDensity,
+    kTraits
+  };
+  std::array<float, kTraits> traits{};
 };
 
 inline constexpr float kRankSpread = 0.16F;
@@ -47,11 +61,8 @@ struct CloudGroup {
   float period_m;
   float cell_m;  ///< A cloud that a cell does not list is at least this far from it.
 
-  struct Entry {
-    float x_m, y_m, reach_m;  ///< Those of the nearest copy.
-    int member;
-  };
-  std::vector<std::vector<Entry>> cells;  ///< By y and x.
+  using Members = std::array<uint64_t, kMostInGroup / 64>;  ///< A bit for each.
+  std::vector<Members> cells;                               ///< By y and x.
 };
 
 }  // namespace welkin

@@ -36,17 +36,7 @@ struct DistanceTile {
 
   void look(const Vec3Batch& points, int count, FloatBatch& distance_voxels) const;
 
-  /// For batches that mix tiles. The point must lie within the grid.
-  void fetch(float x, float y, float z, int i, TileCells& cells) const {
-    const auto column = static_cast<uint32_t>(x);
-    const auto row = static_cast<uint32_t>(y);
-    const auto level = static_cast<uint32_t>(z);
-    fetch(row * row_bytes + 2 * (column * levels + level), i, cells);
-    cells.fractions.x[i] = x - static_cast<float>(column);
-    cells.fractions.y[i] = y - static_cast<float>(row);
-    cells.fractions.z[i] = z - static_cast<float>(level);
-  }
-
+  /// For batches that mix tiles: the cell whose codes begin at this offset.
   void fetch(uint32_t offset, int i, TileCells& cells) const {
     std::memcpy(&cells.south[i], &codes[offset], sizeof(uint32_t));
     std::memcpy(&cells.north[i], &codes[offset + row_bytes], sizeof(uint32_t));

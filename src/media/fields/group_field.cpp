@@ -1,17 +1,20 @@
 // Placed clouds, and fields of storms. A point is sampled once for each cloud that may hold it.
+#include <bit>
+
 #include "core/parallel.h"
 #include "core/random.h"
 #include "media/fields/anvil.h"
 #include "media/fields/cover_fit.h"
 #include "media/fields/field_data.h"
+#include "media/fields/union.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "media/fields/group_field.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/lane_queue-inl.h"
 #include "media/fields/heap_body-inl.h"
-#include "media/fields/union-inl.h"
-#include "noise/fractal-inl.h"
+#include "media/fields/weather-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -20,191 +23,231 @@ namespace {
 /// Clouds of all sizes share a batch, each magnified until its erosion has cells of this size.
 constexpr float kMagnifiedCellM = 250;
 constexpr float kMagnifiedSagM = 0.3F * kMagnifiedCellM;
+constexpr float kNoCloud = -100;  // For `inside`.
 
-/// Pairs of a point and a cloud. Lengths are magnified, but for those of the anvils.
+/// Gathers pairs of a point and a cloud that may hold it, and samples them a batch at a time.
 class GroupSampler {
  public:
   GroupSampler(const GroupField& field, const FieldPoints& points, FieldValues& values)
-      : field_(field), points_(points), values_(values) {}
+      : field_(field), group_(*field.group), points_(points), values_(values) {}
 
   void run() {
-    const CloudGroup& group = *field_.group;
-    const auto west_m = static_cast<float>(group.box.low_m.x);
-    const auto south_m = static_cast<float>(group.box.low_m.y);
-    const float per_cell_m = 1 / group.cell_m;
-    const auto wrapped = [&](float x_m) {
-      return group.period_m > 0 ? x_m - group.period_m * std::rint(x_m / group.period_m) : x_m;
-    };
-    const auto cell_of = [&](float from_edge_m) {
-      return static_cast<int>(std::clamp(from_edge_m * per_cell_m, 0.0F, CloudGroup::kSide - 1.0F));
-    };
-    values_.inside.fill(-50);
+    values_.inside.fill(kNoCloud);
     values_.peak.fill(0.3F);
     values_.majorant.fill(0);
-    values_.step_m.fill(group.cell_m);
-    values_.majorant_m.fill(group.cell_m);
-    for (int i = 0; i < points_.count; ++i) {
-      const float x_m = wrapped(points_.x[i]);
-      const float y_m = wrapped(points_.y[i]);
-      for (const CloudGroup::Entry& entry :
-           group.cells[cell_of(y_m - south_m) * CloudGroup::kSide + cell_of(x_m - west_m)])
-        consider(i, x_m - entry.x_m, y_m - entry.y_m, group.members[entry.member]);
+    values_.step_m.fill(group_.cell_m);
+    values_.majorant_m.fill(group_.cell_m);
+    for (int i = 0; i < points_.count; i += kLanes) {
+      // A cloud that is near only other lanes is too far from this one to change its values.
+      const CloudGroup::Members near = members_near(i);
+      for (size_t word = 0; word < near.size(); ++word) {
+        for (uint64_t bits = near[word]; bits != 0; bits &= bits - 1)
+          consider(i, static_cast<int>(64 * word) + std::countr_zero(bits));
+      }
     }
     flush();
   }
 
  private:
-  void consider(int i, float east_m, float north_m, const GroupMember& member) {
-    const float surplus = points_.surplus != nullptr ? (*points_.surplus)[i] : 0;
-    const float absence = 1 - (field_.fullness + 2 * surplus - member.rank) * (1 / kRankSpread);
-    if (absence >= 1) return;
-    const float z_m = points_.z[i];
-    const float outside_m =
-        std::max({std::sqrt(east_m * east_m + north_m * north_m) - member.reach_m,
-                  member.low_m - z_m, z_m - member.high_m});
-    if (outside_m > points_.blur_m) {
-      values_.step_m[i] = std::min(values_.step_m[i], outside_m + 0.1F * member.cell_m);
-      values_.majorant_m[i] = std::min(values_.majorant_m[i], outside_m);
-      return;
+  /// The place is in the cloud's own axes, from the foot of its heap.
+  enum Item : uint8_t { kPoint, kMember, kX, kY, kZ, kFootprint, kWaning, kItems };
+
+  [[nodiscard]] HWY_INLINE Float wrapped(Float x_m) const {
+    if (group_.period_m == 0) return x_m;
+    return mul_add(floor(mul_add(x_m, 1 / group_.period_m, 0.5F)), -group_.period_m, x_m);
+  }
+
+  [[nodiscard]] CloudGroup::Members members_near(int i) const {
+    const auto cell = [&](const FloatBatch& axis_m, double edge_m) {
+      return to_uint(clamp((wrapped(load(&axis_m[i])) - splat(edge_m)) * (1 / group_.cell_m), 0.0F,
+                           CloudGroup::kSide - 1.0F));
+    };
+    std::array<uint32_t, kLanes> cells;
+    store(cell(points_.y, group_.box.low_m.y) * uint32_t{CloudGroup::kSide} +
+              cell(points_.x, group_.box.low_m.x),
+          cells.data());
+    CloudGroup::Members near{};
+    for (int lane = 0; lane < std::min(kLanes, points_.count - i); ++lane) {
+      for (size_t word = 0; word < near.size(); ++word)
+        near[word] |= group_.cells[cells[lane]][word];
     }
-    add(i, east_m * member.cos_turn + north_m * member.sin_turn - member.heap_x_m,
-        north_m * member.cos_turn - east_m * member.sin_turn,
-        z_m - static_cast<float>(member.cloud.foot_m.z), std::max(absence, member.waning), member);
-    if (pairs_.count == kBatchSize) flush();
+    return near;
   }
 
-  /// The point is in the cloud's own axes.
-  void add(int point, float x_m, float y_m, float z_m, float waning, const GroupMember& member) {
-    const int n = pairs_.count++;
-    const DistanceTile& heap = *member.heap;
-    const float zoom = kMagnifiedCellM / member.cell_m;
-    const float height_m = z_m - 0.1F * member.cell_m;
-    const float middle = 0.5F * static_cast<float>(heap.side);
-    const float x = x_m / member.voxel_m + middle;
-    const float y = y_m / member.voxel_m + middle;
-    const float z = height_m / member.level_m;
-    const float own_x = std::clamp(x, 0.0F, 2 * middle - 1);
-    const float own_y = std::clamp(y, 0.0F, 2 * middle - 1);
-    const float own_z = std::clamp(z, 0.0F, static_cast<float>(heap.levels) - 1.001F);
-    heap.fetch(own_x, own_y, own_z, n, cells_);
-    beyond_voxels_[n] =
-        std::max({std::abs(x - own_x), std::abs(y - own_y), (z - own_z) * heap.level_voxels});
-    point_of_[n] = point;
-    zoom_[n] = zoom;
-    voxel_m_[n] = member.voxel_m * zoom;
-    flattening_[n] = std::min(member.level_m / (heap.level_voxels * member.voxel_m), 1.0F);
-    height_m_[n] = height_m * zoom;
-    decay_[n] = member.decay;
-    waning_[n] = waning;
-    pairs_.set(n, Vec3{x_m, y_m, z_m} * zoom + member.in_noise_m);
-    pairs_.footprint_m[n] = points_.footprint_m[point] * zoom;
-
-    const auto tall_m = static_cast<float>(member.cloud.height_m);
-    const auto radius_m = static_cast<float>(member.cloud.width_m / 2);
-    anvils_.place.set(n, {x_m / radius_m, y_m / radius_m, z_m / tall_m});
-    anvils_.radius_m[n] = radius_m;
-    anvils_.height_m[n] = tall_m;
-    anvils_.spread[n] = member.anvil;
-    anvils_.peak[n] = static_cast<float>(member.cloud.density);
-    anvils_.in_noise[n] = static_cast<float>(member.in_noise_m.x);
-    has_anvils_ |= member.anvil > 0;
+  void consider(int i, int index) {
+    const GroupMember& member = group_.members[index];
+    const Float absence =
+        1.0F - (fullness_at(field_.fullness, points_, i) - member.rank) * (1 / kRankSpread);
+    const Mask present = (absence < 1.0F) & (count_from(i) < splat(points_.count));
+    if (none(present)) return;
+    const Float3 p = load(points_, i) - splat(member.cloud.foot_m);
+    const Float east_m = wrapped(p.x);
+    const Float north_m = wrapped(p.y);
+    const Float outside_m = max(sqrt(mul_add(east_m, east_m, north_m * north_m)) - member.reach_m,
+                                max(member.low_m - p.z, p.z - member.high_m));
+    const Mask within = present & (outside_m <= points_.blur_m);
+    const Float clear_m = select(present & !within, outside_m, kFarM);
+    store(min(load(&values_.step_m[i]), clear_m + 0.1F * member.cell_m), &values_.step_m[i]);
+    store(min(load(&values_.majorant_m[i]), clear_m), &values_.majorant_m[i]);
+    if (none(within)) return;
+    if (pairs_.count() > kBatchSize - kLanes) flush();
+    pairs_.keep(
+        {count_from(i), splat(index),
+         mul_add(east_m, member.cos_turn, mul_add(north_m, member.sin_turn, -member.heap_x_m)),
+         mul_add(north_m, member.cos_turn, east_m * -member.sin_turn), p.z,
+         load(&points_.footprint_m[i]), max(absence, member.waning)},
+        within);
   }
 
-  void shape_bodies(const Erosion& erosion, Body& body, FieldValues& own) {
+  /// What the clouds of a vector of pairs are like. Most often it is one cloud.
+  [[nodiscard]] HWY_INLINE std::array<Float, GroupMember::kTraits> traits_at(int i,
+                                                                             int count) const {
+    const float* members = pairs_.all(kMember) + i;
+    const int used = std::min(kLanes, count - i);
+    std::array<Float, GroupMember::kTraits> traits;
+    const auto& first = group_.members[static_cast<size_t>(members[0])].traits;
+    for (size_t trait = 0; trait < traits.size(); ++trait) traits[trait] = first[trait];
+    const Float own = pairs_.get(kMember, i);
+    Mask left = (count_from(0) < splat(used)) & (abs(own - members[0]) > 0.0F);
+    while (!none(left)) {
+      const float member = members[first_true(left)];
+      const Mask same = abs(own - member) <= 0.0F;
+      const auto& other = group_.members[static_cast<size_t>(member)].traits;
+      for (size_t trait = 0; trait < traits.size(); ++trait)
+        traits[trait] = select(same, other[trait], traits[trait]);
+      left = left & !same;
+    }
+    return traits;
+  }
+
+  /// All that is known of the pairs. Lengths are magnified, but for those of the anvils.
+  struct Samples {
+    FieldPoints in_noise;
+    TileCells cells;
+    FloatBatch zoom, voxel_m, flattening, beyond_voxels, height_m, decay;
+    AnvilPoints anvils;
+    bool has_anvils = false;
+  };
+
+  void locate_pairs(int count, Samples& s) const {
+    s.in_noise.count = count;
+    s.in_noise.blur_m = points_.blur_m;
+    for (int i = 0; i < count; i += kLanes) {
+      const auto traits = traits_at(i, count);
+      const Float3 p =
+          select(count_from(i) < splat(count),
+                 {pairs_.get(kX, i), pairs_.get(kY, i), pairs_.get(kZ, i)}, splat(Vec3{}));
+      const Float zoom = kMagnifiedCellM * traits[GroupMember::kPerCellM];
+      const Float height_m = mul_add(p.z, zoom, -0.1F * kMagnifiedCellM);
+      const Float side = traits[GroupMember::kGridSide];
+      const Float levels = traits[GroupMember::kGridLevels];
+      const Float3 at{mul_add(p.x, traits[GroupMember::kPerVoxelM], side * 0.5F),
+                      mul_add(p.y, traits[GroupMember::kPerVoxelM], side * 0.5F),
+                      height_m / zoom * traits[GroupMember::kPerLevelM]};
+      const Float3 own{clamp(at.x, 0.0F, side - 1.0F), clamp(at.y, 0.0F, side - 1.0F),
+                       clamp(at.z, 0.0F, levels - 1.001F)};
+      const Float3 cell{floor(own.x), floor(own.y), floor(own.z)};
+      store(own - cell, s.cells.fractions, i);
+      store(to_uint(mul_add(cell.y, traits[GroupMember::kGridRowBytes],
+                            mul_add(cell.x, levels, cell.z) * 2.0F)),
+            &s.cells.south[i]);
+      store(max(max(abs(at.x - own.x), abs(at.y - own.y)), (at.z - own.z) * 0.5F),
+            &s.beyond_voxels[i]);
+      store(zoom, &s.zoom[i]);
+      store(zoom / traits[GroupMember::kPerVoxelM], &s.voxel_m[i]);
+      store(traits[GroupMember::kFlattening], &s.flattening[i]);
+      store(height_m, &s.height_m[i]);
+      store(traits[GroupMember::kDecay], &s.decay[i]);
+      const Float own_noise = traits[GroupMember::kInNoiseM];
+      store(mul_add(p, zoom, splat(Vec3{1, 3.7, 11.3}) * own_noise), s.in_noise, i);
+      store(pairs_.get(kFootprint, i) * zoom, &s.in_noise.footprint_m[i]);
+
+      const Float per_radius_m = 1.0F / traits[GroupMember::kRadiusM];
+      store(Float3{p.x * per_radius_m, p.y * per_radius_m, p.z / traits[GroupMember::kHeightM]},
+            s.anvils.place, i);
+      store(traits[GroupMember::kRadiusM], &s.anvils.radius_m[i]);
+      store(traits[GroupMember::kHeightM], &s.anvils.height_m[i]);
+      store(traits[GroupMember::kAnvil], &s.anvils.spread[i]);
+      store(traits[GroupMember::kDensity], &s.anvils.peak[i]);
+      store(own_noise, &s.anvils.in_noise[i]);
+      s.has_anvils |= !none(traits[GroupMember::kAnvil] > 0.0F);
+    }
+    for (int i = 0; i < count; ++i) {
+      group_.members[static_cast<size_t>(pairs_.all(kMember)[i])].heap->fetch(s.cells.south[i], i,
+                                                                              s.cells);
+    }
+  }
+
+  void shape_bodies(const Erosion& erosion, Samples& s, Body& body, FieldValues& own) const {
     // Tuned by eye, so that some sides are hard and others torn, and old clouds end as rags.
     constexpr float kVigourCells = 3.5F;
     constexpr float kVigourDecay = 1.1F;
     constexpr float kLowDecay = 0.7F;
-    constexpr float kWaningCells = 1.6F;
-    cells_.blend(pairs_.count, body.distance_m);
-    for (int i = 0; i < pairs_.count; i += kLanes) {
-      const Float3 p = load(pairs_, i);
+    constexpr float kWaningM = 1.6F * kMagnifiedCellM;
+    s.cells.blend(s.in_noise.count, body.distance_m);
+    for (int i = 0; i < s.in_noise.count; i += kLanes) {
+      const Float3 p = load(s.in_noise, i);
       const Float3 vigour = bozo_vector<Domain::kPlane>(
           Float3{mul_add(p.z, 0.5F, p.x), mul_add(p.z, 0.4F, p.y), 0.0F} *
               (1 / (kVigourCells * kMagnifiedCellM)),
           1);
-      const Float waning = load(&waning_[i]);
-      const Float heap_m = mul_add(
-          load(&body.distance_m[i]) + load(&beyond_voxels_[i]), load(&voxel_m_[i]),
-          waning * saturate(mul_add(vigour.z, 1.5F, 0.6F)) * (kWaningCells * kMagnifiedCellM));
-      const Float lowness = saturate(mul_add(load(&anvils_.place.z[i]), -2.5F, 1.0F));
-      const HeapPoint point{heap_m, mul_add(vigour.x, -0.45F * kMagnifiedSagM, load(&height_m_[i])),
-                            mul_add(vigour.y, kVigourDecay,
-                                    max(mul_add(lowness, kLowDecay, load(&decay_[i])),
-                                        mul_add(waning, 2.0F, -0.25F))),
-                            min(kCondensingM, load(&anvils_.height_m[i]) * 0.5F) * load(&zoom_[i])};
-      const Float left = 1.0F - waning;
-      store(shape_heap(point, erosion, kMagnifiedSagM, i, body) * load(&anvils_.peak[i]) * left *
-                left,
-            &own.peak[i]);
+      const Float waning = pairs_.get(kWaning, i);
+      const Float heap_m =
+          (load(&body.distance_m[i]) + load(&s.beyond_voxels[i])) * load(&s.voxel_m[i]);
+      const Float lowness = saturate(mul_add(load(&s.anvils.place.z[i]), -2.5F, 1.0F));
+      const HeapPoint point{
+          mul_add(waning * saturate(mul_add(vigour.z, 1.5F, 0.6F)), kWaningM, heap_m),
+          mul_add(vigour.x, -0.45F * kMagnifiedSagM, load(&s.height_m[i])),
+          mul_add(
+              vigour.y, kVigourDecay,
+              max(mul_add(lowness, kLowDecay, load(&s.decay[i])), mul_add(waning, 2.0F, -0.25F))),
+          min(kCondensingM, load(&s.anvils.height_m[i]) * 0.5F) * load(&s.zoom[i])};
       // Ice outlasts the tower.
-      store(load(&anvils_.peak[i]) * left, &anvils_.peak[i]);
-      store(load(&body.gap_m[i]) * load(&flattening_[i]), &body.gap_m[i]);
+      const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
+      store(ice, &s.anvils.peak[i]);
+      store(shape_heap(point, erosion, kMagnifiedSagM, i, body) * ice * (1.0F - waning),
+            &own.peak[i]);
+      store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
-      store((heap_m - 1.15F * erosion.reach_m() - waning * (kWaningCells * kMagnifiedCellM)) *
-                load(&flattening_[i]) * 0.6F,
+      store((heap_m - (1 + kTornSwelling) * erosion.reach_m()) * load(&s.flattening[i]) * 0.6F,
             &own.majorant_m[i]);
     }
   }
 
   void flush() {
-    const int count = pairs_.count;
-    if (count == 0) return;
-    // Spare lanes repeat the last pair, so that they hold nothing that could trap or stray.
-    const int padded = divide_up(count, kLanes) * kLanes;
-    for (FloatBatch* part : {&pairs_.x,
-                             &pairs_.y,
-                             &pairs_.z,
-                             &pairs_.footprint_m,
-                             &zoom_,
-                             &voxel_m_,
-                             &flattening_,
-                             &beyond_voxels_,
-                             &height_m_,
-                             &decay_,
-                             &waning_,
-                             &cells_.fractions.x,
-                             &cells_.fractions.y,
-                             &cells_.fractions.z,
-                             &anvils_.place.x,
-                             &anvils_.place.y,
-                             &anvils_.place.z,
-                             &anvils_.radius_m,
-                             &anvils_.height_m,
-                             &anvils_.spread,
-                             &anvils_.peak,
-                             &anvils_.in_noise})
-      std::fill(part->begin() + count, part->begin() + padded, (*part)[count - 1]);
+    const int count = pairs_.drain();
+    if (count <= 0) return;
+    Samples samples;
+    locate_pairs(count, samples);
     const Erosion erosion{*field_.noise,        kMagnifiedCellM,      field_.detail, 0,
-                          field_.moment.time_s, Erosion::kRimDensity, &zoom_};
-    pairs_.blur_m = points_.blur_m;
+                          field_.moment.time_s, Erosion::kRimDensity, &samples.zoom};
     Body body;
     FieldValues own;
-    shape_bodies(erosion, body, own);
-    erosion.carve(pairs_, body, own);
+    shape_bodies(erosion, samples, body, own);
+    erosion.carve(samples.in_noise, body, own);
     for (int i = 0; i < count; i += kLanes) {
-      store(load(&own.step_m[i]) / load(&zoom_[i]), &own.step_m[i]);
-      store(load(&own.majorant_m[i]) / load(&zoom_[i]), &own.majorant_m[i]);
+      store(load(&own.step_m[i]) / load(&samples.zoom[i]), &own.step_m[i]);
+      store(load(&own.majorant_m[i]) / load(&samples.zoom[i]), &own.majorant_m[i]);
     }
-    if (std::exchange(has_anvils_, false)) add_anvils(*field_.noise, anvils_, count, own);
+    if (samples.has_anvils) add_anvils(*field_.noise, samples.anvils, count, own);
     for (int n = 0; n < count; ++n) {
-      const int i = point_of_[n];
-      unite_at(own.inside[n], own.peak[n], i, values_);
+      const auto i = static_cast<int>(pairs_.all(kPoint)[n]);
+      if (values_.inside[i] > kNoCloud) {
+        unite_at(own.inside[n], own.peak[n], i, values_);
+      } else {
+        values_.inside[i] = std::max(own.inside[n], kNoCloud);
+        values_.peak[i] = own.peak[n];
+      }
       values_.step_m[i] = std::min(values_.step_m[i], own.step_m[n]);
       values_.majorant_m[i] = std::min(values_.majorant_m[i], own.majorant_m[n]);
     }
-    pairs_.count = 0;
   }
 
   const GroupField& field_;
+  const CloudGroup& group_;
   const FieldPoints& points_;
   FieldValues& values_;
-  FieldPoints pairs_;
-  std::array<int, kBatchSize> point_of_;
-  TileCells cells_;
-  FloatBatch zoom_, voxel_m_, flattening_, beyond_voxels_, height_m_, decay_, waning_;
-  AnvilPoints anvils_;
-  bool has_anvils_ = false;
+  LaneQueue<kItems> pairs_;
 };
 
 void sample_group(const GroupField& field, const FieldPoints& points, FieldValues& values) {

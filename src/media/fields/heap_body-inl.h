@@ -14,6 +14,8 @@ namespace welkin::HWY_NAMESPACE {
 
 // Water gathers above the base much as in the RICO simulation: see docs/cloud-shapes.md.
 inline constexpr float kCondensingM = 700;
+// Torn cloud is thin at its rim, and so reaches further by this share of the erosion.
+inline constexpr float kTornSwelling = 0.35F;
 
 struct HeapPoint {
   Float side_m;    ///< The distance from the heap, were it not cut at its base.
@@ -33,7 +35,7 @@ HWY_INLINE Float shape_heap(const HeapPoint& point, const Erosion& erosion, floa
   // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
   const Float height = min(point.height_m * (1 / std::min(erosion.cell_m, 300.0F)), 3.0F);
   const Float ragged = ease(saturate(mul_add(height, -0.42F, 1.02F) + point.decay));
-  const Float side_m = point.side_m - ragged * (0.35F * erosion.reach_m());
+  const Float side_m = point.side_m - ragged * (kTornSwelling * erosion.reach_m());
   store(max(side_m, mul_add(point.height_m, -kBaseFlatness, -0.5F * sag_m)), &body.distance_m[i]);
   store(ragged, &body.ragged[i]);
   store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);

@@ -156,7 +156,7 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
     store(load(&body.gap_m[i]) * flattening, &body.gap_m[i]);
     store(0.0F, &values.majorant[i]);
     // Bending and squashing shorten the tile's distances.
-    store((heap_m - furthest_m - 0.2F * erosion.reach_m()) * (0.4F * flattening) /
+    store((heap_m - furthest_m - kTornSwelling * erosion.reach_m()) * (0.4F * flattening) /
               mul_add(waning, kWaningSquash, 1.0F),
           &values.majorant_m[i]);
   }

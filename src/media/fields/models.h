@@ -52,6 +52,8 @@ struct LoneCloud {
   bool operator==(const LoneCloud&) const = default;
 };
 
+inline constexpr int kMostInGroup = 512;
+
 /// At least one cloud. All have the same detail.
 struct GroupModel {
   std::vector<LoneCloud> clouds;

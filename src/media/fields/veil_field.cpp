@@ -14,9 +14,13 @@ namespace {
 
 // Tuned by eye against photographs of halos and of a veiled sun.
 constexpr float kBandTexelsPerScale = 13;
-constexpr float kBandLength = 3.2F;  // Over their width.
+constexpr float kBandLength = 2.2F;  // Over their width.
 constexpr float kFibreFineness = 5.3F;
-constexpr float kFibreShare = 0.4F;
+constexpr float kFibreShare = 0.5F;
+// The finest streaks lie in one thin sheet, since they would blur if they filled the layer.
+constexpr float kStreakLevel = 0.25F;
+constexpr float kStreakDepth = 0.13F;
+constexpr float kStreakShare = 2.4F;
 constexpr float kUsualDensity = 0.6F;
 
 void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues& values) {
@@ -39,7 +43,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
           &moistures[i]);
     store(Float3{mul_add(wide.x, 0.8F, q.x) * (kBandTexelsPerScale / kBandLength),
                  mul_add(wide.y, 0.9F, mul_add(q.x, 0.04F, q.y)) * kBandTexelsPerScale,
-                 mul_add(q.z, 5.0F, mul_add(q.y, 1.3F, q.x * 0.6F))} +
+                 mul_add(q.z, 9.0F, mul_add(q.y, 1.3F, q.x * 0.6F))} +
               splat(start),
           in_noise, i);
   }
@@ -47,7 +51,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
     field.noise->look(in_noise.x.data(), in_noise.y.data(), in_noise.z.data(), points.count,
                       texels);
   };
-  TexelBatch bands, fibres;
+  TexelBatch bands, fibres, streaks;
   look(bands);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(in_noise, i);
@@ -57,6 +61,13 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
           in_noise, i);
   }
   look(fibres);
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float3 p = load(in_noise, i);
+    store(Float3{mul_add(p.y, 0.9F, p.x * 3.4F),
+                 mul_add(load(&fibres.first[i]), 9.0F, mul_add(p.x, -1.1F, p.y * 3.4F)), p.z},
+          in_noise, i);
+  }
+  look(streaks);
   const float contrast = field.contrast * static_cast<float>(layer.detail);
   const float fibre_m = 4 * scale_m / (kBandTexelsPerScale * kFibreFineness);
   for (int i = 0; i < points.count; i += kLanes) {
@@ -66,11 +77,18 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
     const Float moisture = max(load(&moistures[i]) + combed, 0.0F);
     const Float from_middle = mul_add(load(&points.z[i]), 2 / thickness_m, -1.0F);
     store(mul_add(from_middle, -from_middle, 1.0F) * 2.0F, &values.inside[i]);
-    store(saturate(moisture * moisture / mul_add(moisture, moisture, 0.35F) *
-                   mul_add(combed, kUsualDensity, kUsualDensity)),
+    const Float from_sheet =
+        abs(mul_add(load(&points.z[i]), 1 / thickness_m, -kStreakLevel)) * (1 / kStreakDepth);
+    const Float streak = mul_add(load(&streaks.second[i]) - 0.5F, 0.6F, fibre * 2.0F) *
+                         octave_fade(load(&points.footprint_m[i]) * (2 / fibre_m)) *
+                         max(1.0F - from_sheet, 0.0F) * (kStreakShare * contrast);
+    const Float wet = max(mul_add(streak, 0.3F, moisture), 0.0F) * saturate(moisture * 8.0F);
+    store(saturate(wet * wet / mul_add(wet, wet, 0.35F) * (1.0F + combed + streak) * kUsualDensity),
           &values.peak[i]);
+    store(min(max(from_sheet - 0.6F, 0.45F) * (kStreakDepth * thickness_m),
+              std::min(fibre_m, thickness_m / 5)),
+          &values.step_m[i]);
   }
-  values.step_m.fill(std::min(fibre_m, thickness_m / 5));
   values.majorant.fill(1);
   values.majorant_m.fill(0);
 }
