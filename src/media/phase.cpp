@@ -82,10 +82,14 @@ PhaseSampler::PhaseSampler(const PhaseLobes& of) : lobes(of) {
   if (lobes.alpha == 0) return;
   PhaseLobes second = lobes;
   second.share2 = 1;
+  double cosine = -1;
   for (int i = 0; i < kQuantiles; ++i) {
-    const double share = i / (kQuantiles - 1.0);
-    quantiles.push_back(static_cast<float>(
-        bisect(-1, 1, [&](double cosine) { return phase_share_below(second, cosine) - share; })));
+    // Newton's method, from the quantile before.
+    for (int step = 0; step < 4; ++step) {
+      const double excess = phase_share_below(second, cosine) - i / (kQuantiles - 1.0);
+      cosine = std::clamp(cosine - excess / (2 * kPi * phase_value(second, cosine)), -1.0, 1.0);
+    }
+    quantiles.push_back(static_cast<float>(cosine));
   }
 }
 

@@ -1,55 +1,124 @@
 #include "media/phase_table.h"
 
-#include "core/math.h"
+#include <numeric>
+
+#include "core/overloaded.h"
+#include "optics/crystals.h"
+#include "optics/droplets.h"
+#include "optics/raindrops.h"
 
 namespace welkin {
 namespace {
 
-constexpr int kAngleBins = 2048;
+std::optional<Pattern> pattern_of(const Phase& phase) {
+  using Result = std::optional<Pattern>;
+  return match(
+      phase,
+      [](MiePhase mie) { return Result(droplet_pattern(mie.droplet_diameter_um, mie.spread)); },
+      [](RainPhase rain) { return Result(raindrop_pattern(rain.drop_diameter_mm)); },
+      [](IcePhase ice) { return Result(crystal_pattern(ice.halo)); },
+      [](auto) { return Result(); });
+}
 
-double cosine_at_edge(int edge) { return 1 - 2 * square(square(1.0 * edge / kAngleBins)); }
+std::vector<double> bin_shares(const PhaseLobes& lobes) {
+  std::vector<double> shares(kAngleBins);
+  double before = 1;
+  for (int bin = 0; bin < kAngleBins; ++bin) {
+    const double below = std::min(phase_share_below(lobes, bin_edge_cosines()[bin + 1]), before);
+    shares[bin] = before - below;
+    before = below;
+  }
+  return shares;
+}
+
+std::vector<double> bin_shares(const Pattern& pattern, const Bands& mix) {
+  std::vector<double> shares;
+  shares.reserve(kAngleBins);
+  for (const Bands& bin : pattern.shares)
+    shares.push_back(std::inner_product(bin.begin(), bin.end(), mix.begin(), 0.0));
+  return shares;
+}
+
+/// What stands above the body. It keeps the fit's tail, so that samples of it reach every angle.
+std::vector<double> peak_part(const std::vector<double>& shares, const PhaseLobes& fit) {
+  constexpr double kHighestBodyPerSr = 1;
+  constexpr double kWidestRad = radians(18);
+  std::vector<double> peak = bin_shares({.g1 = fit.g1});
+  for (int bin = 0; bin < kAngleBins; ++bin) {
+    peak[bin] = std::min(peak[bin], shares[bin]) / 2;
+    if (bin_edges_rad()[bin] < kWidestRad)
+      peak[bin] = std::max(peak[bin], shares[bin] - kHighestBodyPerSr * bin_solid_angle_sr(bin));
+  }
+  return peak;
+}
 
 }  // namespace
 
-AngleTable::AngleTable(const PhaseLobes& lobes) {
-  for (int edge = 0; edge <= kAngleBins; ++edge) {
-    const double share = edge == 0 ? 0 : 1 - phase_share_below(lobes, cosine_at_edge(edge));
-    shares_.push_back(std::max(share, edge == 0 ? 0 : shares_.back()));
-    while (edge > 0 && static_cast<double>(first_bins_.size()) <= share * kAngleBins)
-      first_bins_.push_back(edge - 1);
+AngleTable::AngleTable(const std::vector<double>& weights) : shares_{0} {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  double sum = 0;
+  for (int bin = 0; bin < kAngleBins; ++bin) {
+    sum += weights[bin];
+    shares_.push_back(sum / total);
+    values_.push_back(weights[bin] / total / bin_solid_angle_sr(bin));
+    while (static_cast<double>(first_bins_.size()) <= shares_.back() * kAngleBins)
+      first_bins_.push_back(bin);
   }
 }
 
-double AngleTable::at(double cosine) const {
-  const int bin = locate(std::sqrt(safe_sqrt((1 - cosine) / 2)) * kAngleBins, kAngleBins + 1).index;
-  return (shares_[bin + 1] - shares_[bin]) /
-         (2 * kPi * (cosine_at_edge(bin) - cosine_at_edge(bin + 1)));
-}
+double AngleTable::at(double cosine) const { return values_[angle_bin(cosine)]; }
 
 double AngleTable::sample_cosine(double u) const {
   int bin = first_bins_[static_cast<size_t>(u * kAngleBins)];
   while (shares_[bin + 1] <= u) ++bin;
-  return std::lerp(cosine_at_edge(bin), cosine_at_edge(bin + 1),
+  return std::lerp(bin_edge_cosines()[bin], bin_edge_cosines()[bin + 1],
                    (u - shares_[bin]) / (shares_[bin + 1] - shares_[bin]));
 }
 
-PhaseTable::PhaseTable(const Phase& phase) {
-  constexpr int kMostMoments = 2400;        // The sun's width smooths the rest away.
-  constexpr double kSharpestSmooth = 0.85;  // Few paths would find the sun through a sharper lobe.
-  const PhaseLobes lobes = lobes_of(phase);
-  moments = legendre_moments(lobes, kMostMoments);
-  while (moments.size() > 40 && std::abs(moments.back()) < 1e-8) moments.pop_back();
-  if (std::holds_alternative<MiePhase>(phase) || std::holds_alternative<RainPhase>(phase) ||
-      std::holds_alternative<IcePhase>(phase)) {
-    peak_share = 1 - lobes.share2;
-    peak = AngleTable({.g1 = lobes.g1});
-    smooth = {0, lobes.g2, lobes.alpha, 1};
-    body = AngleTable(smooth);
-  } else {
-    body = AngleTable(lobes);
-    smooth = {std::min(lobes.g1, kSharpestSmooth), std::min(lobes.g2, kSharpestSmooth), lobes.alpha,
-              lobes.share2};
+PhaseTable::PhaseTable(const Phase& phase) : lobes_(lobes_of(phase)), pattern_(pattern_of(phase)) {
+  if (!pattern_) {
+    constexpr double kSharpest = 0.85;  // Few paths would find the sun through a sharper lobe.
+    body = AngleTable(bin_shares(lobes_));
+    mean_cosine = legendre_moments(lobes_, 2)[1];
+    smooth = {std::min(lobes_.g1, kSharpest), std::min(lobes_.g2, kSharpest), lobes_.alpha,
+              lobes_.share2};
+    return;
   }
+  Bands even;
+  even.fill(1.0 / kBlockSize);
+  std::vector<double> shares = bin_shares(*pattern_, even);
+  mean_cosine = legendre_moments(shares, 2)[1];
+  const std::vector<double> in_peak = peak_part(shares, lobes_);
+  tints_.resize(kAngleBins);
+  for (int bin = 0; bin < kAngleBins; ++bin) {
+    for (int band = 0; band < kBlockSize; ++band)
+      tints_[bin][band] =
+          static_cast<float>(pattern_->shares[bin][band] / std::max(shares[bin], 1e-300));
+    peak_share += in_peak[bin];
+    shares[bin] -= in_peak[bin];
+  }
+  peak = AngleTable(in_peak);
+  body = AngleTable(shares);
+  // With this mean cosine, what the fast light takes for the peak is the whole of it.
+  const double body_cosine = 1 - (1 - mean_cosine) / (1 - peak_share);
+  const auto lobe = [&](double g) { return PhaseLobes{0, g, lobes_.alpha, 1}; };
+  smooth =
+      lobe(bisect(0, 1, [&](double g) { return legendre_moments(lobe(g), 2)[1] - body_cosine; }));
+  if (const auto* ice = std::get_if<IcePhase>(&phase)) plate_share = ice->halo * ice->plates;
+}
+
+Block PhaseTable::tint(double cosine) const {
+  if (pattern_) return tints_[angle_bin(cosine)];
+  Block ones;
+  ones.fill(1);
+  return ones;
+}
+
+std::vector<double> PhaseTable::moments(const Bands& mix) const {
+  if (pattern_) return legendre_moments(bin_shares(*pattern_, mix), pattern_->moment_count);
+  std::vector<double> moments = legendre_moments(lobes_, Pattern::kMostMoments);
+  while (moments.size() > 40 && std::abs(moments.back()) < 1e-8) moments.pop_back();
+  return moments;
 }
 
 }  // namespace welkin

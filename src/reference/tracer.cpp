@@ -5,6 +5,9 @@
 //
 // A path that met the sun through a droplet's forward peak by luck would be a firefly. So the last
 // run of peak events before the sun is left to side paths, which start out aimed at it.
+//
+// Clouds turn paths by grey tables. The weights put the colour back for the turn that meets the
+// sun, for the path's first real turn, and for the peaks beside these. The turns between stay grey.
 #include "reference/tracer.h"
 
 #include <numeric>
@@ -13,6 +16,7 @@
 
 #include "atmosphere/sea-inl.h"
 #include "core/parallel.h"
+#include "optics/plates.h"
 #include "reference/collisions.h"
 #include "reference/lobe.h"
 
@@ -50,17 +54,18 @@ Spectrum product(const Spectrum& a, const Spectrum& b) {
 
 class Tracer {
  public:
-  Tracer(const TracedScene& scene, const OpenAir& air, uint32_t seed, int targets)
+  Tracer(const TracedScene& scene, const OpenAir& air, const std::optional<PlateHalos>& plates,
+         uint32_t seed, int targets)
       : scene_(scene),
         air_(air),
-
+        plates_(plates),
         seed_(seed),
         sunlight_(targets),
         painted_(targets) {
     for (const Medium& cloud : scene.clouds) {
       const PhaseTable& phase = *cloud.phase;
-      if (phase.peak_share > 0 && (aim_ == nullptr || phase.peak.at(1) > aim_->at(1)))
-        aim_ = &phase.peak;
+      if (phase.peak_share > 0 && std::ranges::count(aims_, &phase.peak) == 0)
+        aims_.push_back(&phase.peak);
     }
   }
 
@@ -173,12 +178,16 @@ class Tracer {
   /// `response` gives the path's share of the light from a direction.
   template <class Response>
   void branch(Path& path, double chance, const Response& response) {
-    if (aim_ == nullptr || path.random.next() >= chance) return;
+    if (aims_.empty() || path.random.next() >= chance) return;
     Path side = path;
     side.random = RandomSequence(seed_, calls_++);
-    const double cosine = aim_->sample_cosine(side.random.next());
+    const auto count = static_cast<double>(aims_.size());
+    const AngleTable& aim = *aims_[static_cast<size_t>(side.random.next() * count)];
+    const double cosine = aim.sample_cosine(side.random.next());
+    double density = 0;
+    for (const AngleTable* any : aims_) density += any->at(cosine) / count;
     side.ray.direction = sample_cone(path.sun, cosine, side.random);
-    side.weight = scaled(response(side.ray.direction), 1 / (chance * aim_->at(cosine)));
+    side.weight = scaled(response(side.ray.direction), 1 / (chance * density));
     side.is_side = true;
 
     if (std::ranges::max(side.weight) > 0) paths_.push_back(side);
@@ -191,30 +200,41 @@ class Tracer {
     const auto by_peak = [&](double cosine) {
       return phase.peak_share > 0 ? phase.peak_share * phase.peak.at(cosine) : 0;
     };
-    const auto by_body = [&](double cosine) {
-      return (1 - phase.peak_share) * phase.body.at(cosine);
+    const auto tinted = [&](double cosine, double grey) {
+      return scaled(product(path.weight, phase.tint(cosine)), grey);
+    };
+    // For sunlight from `to`.
+    const auto response = [&](Vec3 to, double peak_value) {
+      const double cosine = dot(from, to);
+      const double grey = (1 - phase.peak_share) * phase.body.at(cosine) + peak_value;
+      if (phase.plate_share == 0 || path.turns > 0) return tinted(cosine, grey);
+      // The halos move with the light.
+      const Spectrum halos = plates_->at(normalize(from + scene_.sun - to), scene_.sun);
+      Spectrum light = tinted(cosine, grey * (1 - phase.plate_share * plates_->share()));
+      for (int band = 0; band < kBands; ++band)
+        light[band] += path.weight[band] * halos[band] * static_cast<float>(phase.plate_share);
+      return light;
     };
     path.weight = scaled(path.weight, cloud.albedo);
     path.is_in_cloud = true;
     if (path.is_side) {
       if (phase.peak_share == 0) return false;
-      connect_to_sun(path, scaled(path.weight, by_peak(cos_sun)));
+      connect_to_sun(path, tinted(cos_sun, by_peak(cos_sun)));
       if (path.random.next() >= phase.peak_share) return false;
       const Vec3 axis = path.random.next() < 0.5 ? from : path.sun;
       const double cosine = phase.peak.sample_cosine(path.random.next());
       const Vec3 to = sample_cone(axis, cosine, path.random);
       path.weight =
-          scaled(path.weight, 2 / (1 + by_peak(dot(to, path.sun)) / by_peak(dot(to, from))));
+          tinted(dot(to, from), 2 / (1 + by_peak(dot(to, path.sun)) / by_peak(dot(to, from))));
       path.ray.direction = to;
       return true;
     }
-    connect_to_sun(
-        path, scaled(path.weight, by_body(cos_sun) + (path.turns == 0 ? by_peak(cos_sun) : 0)));
-    branch(path, path.turns < 4 ? 1 : 0.5,
-           [&](Vec3 to) { return scaled(path.weight, by_body(dot(from, to))); });
+    connect_to_sun(path, response(path.sun, path.turns == 0 ? by_peak(cos_sun) : 0));
+    branch(path, path.turns < 4 ? 1 : 0.5, [&](Vec3 to) { return response(to, 0); });
     const bool in_peak = path.random.next() < phase.peak_share;
     const double cosine = (in_peak ? phase.peak : phase.body).sample_cosine(path.random.next());
     path.ray.direction = sample_cone(from, cosine, path.random);
+    if (path.turns == 0) path.weight = tinted(cosine, 1);
     if (!in_peak) ++path.turns;
     return true;
   }
@@ -312,8 +332,8 @@ class Tracer {
 
   const TracedScene& scene_;
   const OpenAir& air_;
-
-  const AngleTable* aim_ = nullptr;  // The sharpest peak.
+  const std::optional<PlateHalos>& plates_;
+  std::vector<const AngleTable*> aims_;  // The peaks.
   uint32_t seed_;
   uint32_t calls_ = 0;
   std::vector<Path> paths_;
@@ -333,6 +353,10 @@ std::vector<Rgb> trace_radiance(const TracedScene& scene, const SampleConfig& co
   const int group = std::max(kTaskPaths / config.samples, 1);
   const int tasks = divide_up(config.targets, group) * parts;
   const OpenAir air(scene.medium);
+  std::optional<PlateHalos> plates;
+  if (std::ranges::any_of(scene.clouds,
+                          [](const Medium& cloud) { return cloud.phase->plate_share > 0; }))
+    plates.emplace(std::asin(std::clamp(scene.sun.z, -1.0, 1.0)));
   std::vector<Rgb> means(config.targets);
   Progress progress(on_progress, tasks);
   // In waves, so that sums are taken in a fixed order and in bounded memory.
@@ -343,7 +367,7 @@ std::vector<Rgb> trace_radiance(const TracedScene& scene, const SampleConfig& co
       const int task = wave + slot;
       const int first = task / parts * group;
       const int count = std::min(group, config.targets - first);
-      Tracer tracer(scene, air, derive_seed(config.seed, task), count);
+      Tracer tracer(scene, air, plates, derive_seed(config.seed, task), count);
       for (int target = first; target < first + count; ++target) {
         for (int sample = task % parts; sample < config.samples; sample += parts) {
           RandomSequence random(~config.seed, int64_t{target} * config.samples + sample);

@@ -2,83 +2,181 @@
 // so all orders of the peak sum to an exponential in each.
 #include "transport/glow_table.h"
 
-#include <numeric>
 #include <utility>
 
 #include "atmosphere/air_medium.h"
 #include "core/math.h"
 #include "core/parallel.h"
 
-namespace welkin {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "transport/glow_table.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace welkin::HWY_NAMESPACE {
 namespace {
 
-constexpr int kDepths = 33;   // Evenly spaced in the square root of depth.
-constexpr int kAngles = 160;  // Likewise in that of the chord.
-constexpr double kDeepest = 16;
+constexpr int kGlowDepths = 32;  // Evenly spaced in the square root of depth.
+constexpr int kGlowColumn = 3 * kGlowDepths;
+constexpr double kDeepestGlow = 16;
 
-/// The series for one depth, without its Legendre polynomials.
-std::vector<double> series_at(double depth, const std::vector<double>& moments,
-                              const std::vector<double>& truncated_moments,
-                              const Similarity& similar, double albedo) {
-  const double true_depth = depth / similar.extinction_scale;
-  std::vector<double> terms(moments.size());
-
-  for (int l = 0; l < std::ssize(terms); ++l) {
-    const double truncated =
-        l < std::ssize(truncated_moments) ? (1 - similar.peak) * truncated_moments[l] : 0;
-    const double peak = moments[l] - truncated;
-    const double gain = true_depth * albedo * std::clamp(peak, 0.0, similar.peak);
-    const double loss = true_depth * albedo * similar.peak;
-    const double peak_alone =
-        gain < 1e-6 ? std::exp(-loss) : (std::exp(gain - loss) - std::exp(-loss)) / gain;
-    const double sun_width = std::exp(-l * (l + 1) * square(kSunRadiusRad) / 8);
-    terms[l] = (2 * l + 1) / (4 * kPi) * sun_width * albedo / similar.extinction_scale *
-               (peak * peak_alone + truncated * std::exp(gain - loss));
+/// Sums a column of series, given term by term.
+void sum_glow_series(const std::vector<float>& terms, const float* polynomials, float* column) {
+  constexpr int kAbreast = 6;  // A column is a multiple of this many vectors on every target.
+  for (int first = 0; first < kGlowColumn; first += kAbreast * kLanes) {
+    std::array<Float, kAbreast> sums;
+    for (Float& sum : sums) sum = 0.0F;
+    for (size_t l = 0; l < terms.size() / kGlowColumn; ++l) {
+      const float* term = &terms[l * kGlowColumn + first];
+#pragma GCC unroll 6
+      for (size_t i = 0; i < kAbreast; ++i)
+        sums[i] = mul_add(load(term + i * kLanes), polynomials[l], sums[i]);
+    }
+    for (size_t i = 0; i < kAbreast; ++i) store(max(sums[i], 0.0F), column + first + i * kLanes);
   }
+}
+
+void look_up_glow(const float* values, int angles, const FloatBatch& depth,
+                  const Vec3Batch& direction, Vec3 sun, int count, RgbBatch& phase) {
+  for (int i = 0; i < count; i += kLanes) {
+    // Lanes past the count may hold anything.
+    const Mask used = count_from(i) < splat(count);
+    const Float chord = length(load(direction, i) - splat(sun));
+    const Float back_chord = length(load(direction, i) + splat(sun));
+    const Float position =  // As `angle_position` has it.
+        (mul_add(sqrt(chord), 2.0F, chord) + 2.0F - back_chord) * splat(kPositionScale);
+    const Cell column = locate(select(used, position * splat(angles - 1), 0.0F), angles);
+    const Cell row = locate(
+        select(used, sqrt(load(&depth[i]) * splat(1 / kDeepestGlow)) * splat(kGlowDepths - 1),
+               0.0F),
+        kGlowDepths);
+    const UInt corner = column.index * kGlowColumn + row.index;
+    const auto channel = [&](const float* first) {
+      const auto along = [&](const float* pair) {
+        return lerp(gather(pair, corner), gather(pair + 1, corner), row.fraction);
+      };
+      return lerp(along(first), along(first + kGlowColumn), column.fraction);
+    };
+    store(Color{channel(values), channel(values + kGlowDepths),
+                channel(values + ptrdiff_t{2} * kGlowDepths)},
+          phase, i);
+  }
+}
+
+}  // namespace
+}  // namespace welkin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace welkin {
+
+HWY_EXPORT(sum_glow_series);
+HWY_EXPORT(look_up_glow);
+
+namespace {
+
+using HWY_NAMESPACE::kDeepestGlow;
+using HWY_NAMESPACE::kGlowColumn;
+using HWY_NAMESPACE::kGlowDepths;
+
+/// The moments of the phase function for red, green and blue sunlight.
+std::array<std::vector<double>, 3> channel_moments(const PhaseTable& phase) {
+  std::array<Bands, 3> mixes{};
+  for (int band = 0; band < kBands; ++band) {
+    const Rgb color = filter_color(make_spectrum([&](int other) { return other == band ? 1 : 0; }));
+    mixes[0][band] = color.r;
+    mixes[1][band] = color.g;
+    mixes[2][band] = color.b;
+  }
+  std::array<std::vector<double>, 3> moments;
+  parallel_for(3, [&](int channel) { moments[channel] = phase.moments(mixes[channel]); });
+  return moments;
+}
+
+/// The series for each channel and depth, without their Legendre polynomials.
+std::vector<float> glow_terms(const std::array<std::vector<double>, 3>& moments,
+                              const Medium& medium, const Similarity& similar) {
+  const double albedo = medium.albedo;
+  // Under a low sun less is cut than the peak holds, and the rest must not grow with depth.
+  const double most_gain = similar.peak < 0.99 * medium.phase->peak_share ? similar.peak : 1;
+  const std::vector<double> truncated_moments = legendre_moments(similar.truncated.lobes, 160);
+  std::vector<float> terms(moments[0].size() * kGlowColumn);
+  parallel_for(kGlowDepths, [&](int row) {
+    const double scatterings =
+        albedo * kDeepestGlow * square(row / (kGlowDepths - 1.0)) / similar.extinction_scale;
+    const double unscattered = std::exp(-scatterings * similar.peak);
+    for (int l = 0; l < std::ssize(moments[0]); ++l) {
+      const double truncated =
+          l < std::ssize(truncated_moments) ? (1 - similar.peak) * truncated_moments[l] : 0;
+      const double sun_width = std::exp(-l * (l + 1) * square(kSunRadiusRad) / 8);
+      const double scale = (2 * l + 1) / (4 * kPi) * sun_width * albedo / similar.extinction_scale;
+      for (int channel = 0; channel < 3; ++channel) {
+        const double peak = moments[channel][l] - truncated;
+        const double gain = scatterings * std::min(peak, most_gain);
+        const double left = std::exp(gain - scatterings * similar.peak);
+        const double peak_alone = std::abs(gain) < 1e-6 ? left : (left - unscattered) / gain;
+        terms[l * kGlowColumn + channel * kGlowDepths + row] =
+            static_cast<float>(scale * (peak * peak_alone + truncated * left));
+      }
+    }
+  });
   return terms;
 }
 
 }  // namespace
 
-GlowTable::GlowTable(const Medium& medium, const Similarity& similar)
-    : values_(size_t{kDepths} * kAngles) {
-  const std::vector<double>& moments = medium.phase->moments;
-  std::vector<double> truncated_moments = legendre_moments(similar.truncated.lobes, 160);
-  while (std::abs(truncated_moments.back()) < 1e-12) truncated_moments.pop_back();
-  std::array<std::vector<double>, kDepths> series;
-  parallel_for(kDepths, [&](int row) {
-    series[row] = series_at(kDeepest * square(row / (kDepths - 1.0)), moments, truncated_moments,
-                            similar, medium.albedo);
-  });
-  parallel_for(kAngles, [&](int column) {
-    const double cosine = 1 - 2 * std::pow(column / (kAngles - 1.0), 4);
-    std::vector<double> polynomials{1, cosine};
-    for (int l = 1; polynomials.size() < moments.size(); ++l) {
-      polynomials.push_back(((2 * l + 1) * cosine * polynomials[l] - l * polynomials[l - 1]) /
-                            (l + 1));
+GlowTable::GlowTable(const Medium& medium, const Similarity& similar) {
+  const std::array<std::vector<double>, 3> moments = channel_moments(*medium.phase);
+  const std::vector<float> terms = glow_terms(moments, medium, similar);
+  const auto count = static_cast<int>(moments[0].size());
+  // Finer features take more moments. The angles are edges of the phase table's bins.
+  const int stride = count > 600 ? 1 : count > 160 ? 4 : 8;
+  angles_ = kAngleBins / stride + 1;
+  values_.resize(size_t{kGlowColumn} * angles_);
+  constexpr int kTaskAngles = 8;  // Their recurrences overlap in time.
+  parallel_for(divide_up(angles_, kTaskAngles), [&](int task) {
+    const int first = task * kTaskAngles;
+    std::array<double, kTaskAngles> cosine{}, now{}, before{};
+    for (int i = 0; i < kTaskAngles; ++i)
+      cosine[i] = bin_edge_cosines()[std::min((first + i) * stride, kAngleBins)];
+    now.fill(1);
+    std::vector<float> polynomials(size_t{kTaskAngles} * count);
+    for (int l = 0; l < count; ++l) {
+      const double fall = l / (l + 1.0);
+      for (int i = 0; i < kTaskAngles; ++i) {
+        polynomials[i * count + l] = static_cast<float>(now[i]);
+        before[i] = std::exchange(now[i], (1 + fall) * cosine[i] * now[i] - fall * before[i]);
+      }
     }
-    for (int row = 0; row < kDepths; ++row) {
-      const double sum =
-          std::inner_product(polynomials.begin(), polynomials.end(), series[row].begin(), 0.0);
-      values_[column * kDepths + row] = static_cast<float>(std::max(sum, 0.0));
+    for (size_t i = 0; i < std::min<size_t>(kTaskAngles, angles_ - first); ++i) {
+      HWY_DYNAMIC_DISPATCH(sum_glow_series)
+      (terms, &polynomials[i * count], &values_[(first + i) * kGlowColumn]);
     }
   });
-}
-
-float GlowTable::at(float depth, float chord) const {
-  const Between row = locate(std::sqrt(depth * float{1 / kDeepest}) * (kDepths - 1), kDepths);
-  const Between column = locate(std::sqrt(chord / 2) * (kAngles - 1), kAngles);
-  const auto along = [&](const float* pair) {
-    return pair[0] + (pair[1] - pair[0]) * row.fraction;
-  };
-  const float* corner = &values_[column.index * kDepths + row.index];
-  return along(corner) + (along(corner + kDepths) - along(corner)) * column.fraction;
+  const double plate_share = medium.phase->plate_share;
+  if (plate_share == 0) return;
+  plates_.emplace(std::asin(std::clamp(similar.sun_rise, -1.0, 1.0)));
+  for (float& value : values_) value *= static_cast<float>(1 - plate_share * plates_->share());
+  constexpr int kSunDogMoment = 40;  // The part of the peak that is no wider than a sun dog.
+  const double per_depth = medium.albedo / similar.extinction_scale;
+  plate_scale_ = static_cast<float>(plate_share * per_depth);
+  plate_fading_ =
+      static_cast<float>(per_depth * std::max(similar.peak - moments[1][kSunDogMoment], 0.0));
 }
 
 void GlowTable::look(const FloatBatch& depth, const Vec3Batch& direction, Vec3 sun, int count,
                      RgbBatch& phase) const {
-  for (int i = 0; i < count; ++i)
-    phase.set(i, Rgb{1, 1, 1} * at(depth[i], static_cast<float>(length(direction.at(i) - sun))));
+  HWY_DYNAMIC_DISPATCH(look_up_glow)(values_.data(), angles_, depth, direction, sun, count, phase);
+  if (!plates_) return;
+  for (int i = 0; i < count; ++i) {
+    if (!plates_->may_light(direction.z[i])) continue;
+    const Rgb halo = filter_color(plates_->at(direction.at(i), sun));
+    phase.set(i, clip_negative(phase.at(i) +
+                               halo * (plate_scale_ * std::exp(-plate_fading_ * depth[i]))));
+  }
 }
 
 }  // namespace welkin
+#endif

@@ -17,7 +17,7 @@ PhaseLobes truncated_lobes(const Medium& medium, double sun_cos_zenith) {
 
   constexpr double kThinDepth = 12;
   if (medium.extinction_per_m * medium.bounds.height_m() <= kThinDepth) return medium.phase->smooth;
-  return {std::min(medium.phase->moments[1], thick_asymmetry)};
+  return {std::min(medium.phase->mean_cosine, thick_asymmetry)};
 }
 
 }  // namespace
@@ -30,8 +30,9 @@ double sun_lowness(double sun_cos_zenith) {
 
 Similarity::Similarity(const Medium& medium, double sun_cos_zenith)
     : truncated(truncated_lobes(medium, sun_cos_zenith)),
-      peak(std::max(0.0, 1 - (1 - medium.phase->moments[1]) / (1 - mean_cosine(truncated.lobes)))),
+      peak(std::max(0.0, 1 - (1 - medium.phase->mean_cosine) / (1 - mean_cosine(truncated.lobes)))),
       extinction_scale(static_cast<float>(1 - medium.albedo * peak)),
-      albedo(static_cast<float>(medium.albedo * (1 - peak) / extinction_scale)) {}
+      albedo(static_cast<float>(medium.albedo * (1 - peak) / extinction_scale)),
+      sun_rise(sun_cos_zenith) {}
 
 }  // namespace welkin

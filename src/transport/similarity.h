@@ -17,6 +17,7 @@ struct Similarity {
   double peak = 0;             ///< The share of scattered light that is in the peak.
   float extinction_scale = 1;  ///< The extinction that is left, as a fraction.
   float albedo = 1;
+  double sun_rise;  ///< The sine of the elevation that all this was chosen for.
 };
 
 }  // namespace welkin

@@ -1,0 +1,125 @@
+#include "optics/plates.h"
+
+#include "optics/prism.h"
+
+namespace welkin {
+namespace {
+
+constexpr double kPlateLength = 0.3;
+constexpr int kAzimuths = 900;
+constexpr double kAzimuthStepRad = kPi / kAzimuths;
+
+// Standard deviations, the sun's width included. A tilt turns reflected light twice as far as
+// itself, and refracted light far less.
+constexpr double kSidewaysRad = radians(0.3);
+constexpr double kRefractedRad = radians(1.1);
+constexpr double kReflectedRad = radians(2.2);
+constexpr double kWidthsShown = 4;
+
+/// Blurs along the ring, on which 0 and 180 degrees are mirrors.
+std::vector<Bands> blur_azimuths(const std::vector<Bands>& energies, double width_rad) {
+  const int reach = std::min(static_cast<int>(3 * width_rad / kAzimuthStepRad) + 1, kAzimuths - 1);
+  std::vector<double> weights;
+  double total = 0;
+  for (int i = -reach; i <= reach; ++i)
+    total += weights.emplace_back(std::exp(-square(i * kAzimuthStepRad / width_rad) / 2));
+  std::vector<Bands> blurred(kAzimuths);
+  for (int to = 0; to < kAzimuths; ++to) {
+    for (int i = -reach; i <= reach; ++i) {
+      const int from = std::min(std::max(to + i, -1 - to - i), 2 * kAzimuths - 1 - to - i);
+      add_scaled(energies[from], weights[i + reach] / total, blurred[to]);
+    }
+  }
+  return blurred;
+}
+
+}  // namespace
+
+PlateHalos::PlateHalos(double sun_elevation_rad) {
+  constexpr int kRays = 30000;
+  const double rise = std::sin(std::clamp(sun_elevation_rad, radians(-89), radians(89)));
+  const double green = Prism::index();
+  Bands indices;
+  for (int band = 0; band < kBlockSize; ++band) indices[band] = ice_index(band_wavelength_um(band));
+  // Rings 0 and 1 keep the sun's slope, and 2 and 3 come through one level face and one side.
+  // The odd ones are mirrored in the horizon.
+  std::vector<Ring> rings(4, {.energies = std::vector<Bands>(kAzimuths)});
+  double total = 0;
+  RandomSequence random(0, 0);
+  std::vector<PrismExit> exits;
+  for (int i = 0; i < kRays; ++i) {
+    const std::array<double, 4> u = even_point(i);
+    // Rays run backward, which is the same by symmetry. The turn is stratified, since it alone
+    // decides where a ray can land.
+    const double turn_rad = (i + 0.5) / kRays * kPi / 6;
+    const Vec3 from = direction_from_angles(turn_rad, std::asin(rise));
+    Prism{kPlateLength}.trace(from, {u[0], u[2]}, random, exits);
+    for (const PrismExit& exit : exits) {
+      total += 2 * exit.energy;  // As much again is diffracted.
+      const Vec3 to = exit.direction;
+      if (dot(from, to) > 1 - 1e-10) continue;
+      const bool is_arc = std::abs(std::abs(to.z) - std::abs(rise)) > 1e-9;
+      Ring& ring = rings[(is_arc ? 2 : 0) + (to.z * rise < 0 ? 1 : 0)];
+      const double azimuth_rad = std::atan2(cross(from, to).z, from.x * to.x + from.y * to.y);
+      const double per_index = cross(to, exit.per_index).z / std::max(1 - square(to.z), 1e-4);
+      for (int band = 0; band < kBlockSize; ++band) {
+        double angle_rad = std::abs(azimuth_rad + per_index * (indices[band] - green));
+        if (angle_rad > kPi) angle_rad = std::abs(std::remainder(angle_rad, 2 * kPi));
+        ring.energies[std::min(static_cast<int>(angle_rad / kAzimuthStepRad), kAzimuths - 1)]
+                     [band] += exit.energy;
+      }
+    }
+  }
+  for (size_t i = 0; i < rings.size(); ++i) {
+    Ring& ring = rings[i];
+    double energy = 0;
+    for (const Bands& step : ring.energies) energy += step[kBlockSize / 2];
+    if (energy == 0) continue;
+    share_ += energy / total;
+    for (int band = 0; band < kBlockSize; ++band) {
+      // A level face adds n^2 - 1 to the square of the rise on the way in, and takes it going out.
+      const double gain = square(indices[band]) - 1;
+      const double arc =
+          safe_sqrt(square(rise) + (square(rise) < square(green) - 1 ? gain : -gain));
+      const double sine = i < 2 ? rise : std::copysign(std::min(arc, 1.0), rise);
+      ring.elevation_rad[band] = std::asin(i % 2 == 0 ? sine : -sine);
+    }
+    ring.width_rad = i % 2 == 1 ? kReflectedRad : i == 0 ? kRefractedRad : kSidewaysRad;
+    const auto [low_rad, high_rad] = std::ranges::minmax(ring.elevation_rad);
+    ring.low_sine = std::sin(std::max(low_rad - kWidthsShown * ring.width_rad, -kPi / 2));
+    ring.high_sine = std::sin(std::min(high_rad + kWidthsShown * ring.width_rad, kPi / 2));
+    // The arcs have no edges along them to keep, so there the blur also hides the noise of the
+    // rays.
+    ring.energies =
+        blur_azimuths(ring.energies, (i < 2 ? kSidewaysRad : radians(2)) /
+                                         std::max(std::cos((low_rad + high_rad) / 2), 0.05));
+    for (Bands& step : ring.energies) {
+      for (int band = 0; band < kBlockSize; ++band) {
+        const double round = std::max(std::cos(ring.elevation_rad[band]), ring.width_rad);
+        step[band] /= total * 2 * kAzimuthStepRad * round * std::sqrt(2 * kPi) * ring.width_rad;
+      }
+    }
+    rings_.push_back(std::move(ring));
+  }
+}
+
+Block PlateHalos::at(Vec3 view, Vec3 sun) const {
+  Block values{};
+  for (const Ring& ring : rings_) {
+    if (!ring.holds(view.z)) continue;
+    const double elevation_rad = std::asin(view.z);
+    const double azimuth_rad = std::atan2(cross(sun, view).z, sun.x * view.x + sun.y * view.y);
+    const Between step = locate(std::abs(azimuth_rad) / kAzimuthStepRad - 0.5, kAzimuths);
+    double across = 0;
+    for (int band = 0; band < kBlockSize; ++band) {
+      if (band == 0 || ring.elevation_rad[band] != ring.elevation_rad[band - 1])
+        across = std::exp(-square((elevation_rad - ring.elevation_rad[band]) / ring.width_rad) / 2);
+      const double first = ring.energies[step.index][band];
+      values[band] += static_cast<float>(
+          across * (first + (ring.energies[step.index + 1][band] - first) * step.fraction));
+    }
+  }
+  return values;
+}
+
+}  // namespace welkin
