@@ -9,25 +9,86 @@ namespace welkin {
 namespace {
 
 constexpr int kTaskPaths = 2048;
-constexpr double kReachM = 20e3;  // Most of the haze in a picture is nearer than this.
 
-/// For each look, and last for the ground.
-using Sums = std::array<Rgb, AirLight::kLooks + 1>;
+/// One path, traced with the clouds and without them. Its light is over the density of its
+/// direction.
+struct AirSample {
+  AirPlace place;
+  float sunlight;
+  float seen;  ///< Air that cloud hides from the camera counts for little.
+  /// For each look, and last for the ground.
+  std::array<float, AirLight::kLooks + 1> weights;
+  Rgb cloudy;
+  Rgb clear;
+  float factor = 1;  ///< For its place.
+};
 
-Sums sum_light(const TransportScene& scene, double altitude_m, Clouds clouds, uint32_t seed) {
+// One path in three looks round the sun, where haze gets most of what it sends on toward the sun.
+constexpr int kSunwardPeriod = 3;
+constexpr float kSunwardAsymmetry = 0.7F;
+
+Vec3 air_path_direction(Vec3 sun, int i, int count, double turn_rad, double jitter) {
+  const double azimuth_rad = turn_rad + i * kGoldenAngleRad;
+  const double share = (i + jitter) / count;
+  if (i % kSunwardPeriod != 0) return direction_from_angles(azimuth_rad, std::asin(2 * share - 1));
+  constexpr double kG = kSunwardAsymmetry;
+  const double cosine =
+      (1 + kG * kG - square((1 - kG * kG) / (1 - kG + 2 * kG * share))) / (2 * kG);
+  const Frame3 frame = look_toward(sun);
+  return sun * cosine + (frame.right * std::cos(azimuth_rad) + frame.up * std::sin(azimuth_rad)) *
+                            complement(cosine);
+}
+
+/// Sets each sample's sunlight, and how well the camera sees it.
+void look_at_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
+                     std::span<const LightPath> paths, std::span<AirSample> samples) {
+  constexpr float kHiddenDepth = 3.5F;
+  // Paths that start in cloud are long, and tell little.
+  constexpr size_t kHiddenPeriod = 7;
+  for (size_t first = 0; first < paths.size(); first += kBatchSize) {
+    RaySegments segments;
+    Vec3Batch points_m{};
+    for (const LightPath& path :
+         paths.subspan(first, std::min<size_t>(kBatchSize, paths.size() - first))) {
+      const Vec3 to_eye_m = scene.eye_m - path.origin_m;
+      points_m.set(segments.count, path.origin_m);
+      segments.add(path.origin_m, normalize(to_eye_m), kHiddenDepth);
+      segments.end_m[segments.count - 1] = static_cast<float>(length(to_eye_m));
+    }
+    segments.footprint_m.fill(60);
+    scene.march_all(0.25F, segments, 4);
+    const FloatBatch sunlight = sunlight_in_air(maps, points_m, segments.count);
+    for (int i = 0; i < segments.count; ++i) {
+      AirSample& sample = samples[first + i];
+      sample.sunlight = sunlight[i];
+      const bool is_wanted = segments.depth[i] < kHiddenDepth || (first + i) % kHiddenPeriod == 0;
+      sample.seen = is_wanted ? std::exp(-segments.depth[i]) : 0;
+    }
+  }
+}
+
+void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps, double altitude_m,
+                   uint32_t seed, std::span<AirSample> samples) {
+  const auto count = static_cast<int>(samples.size());
   RandomSequence random(seed, 0);
   const double turn_rad = random.between(0, 2 * kPi);
-  std::vector<LightPath> paths(kTaskPaths);
-  for (int i = 0; i < kTaskPaths; ++i) {
-    const double arc_rad = random.between(0, kReachM / scene.planet_m);
-    const Vec3 up = direction_from_angles(random.between(0, 2 * kPi), kPi / 2 - arc_rad);
-    paths[i].key = i;
-    paths[i].origin_m =
+  std::vector<LightPath> cloudy(count);
+  for (int i = 0; i < count; ++i) {
+    const double distance_m = AirPlace::distance_m_at(random.next());
+    const double azimuth_rad = random.between(0, 2 * kPi);
+    const Vec3 up = direction_from_angles(azimuth_rad, kPi / 2 - distance_m / scene.planet_m);
+    samples[i].place = AirPlace::of(azimuth_rad, distance_m, altitude_m);
+    cloudy[i].key = i;
+    cloudy[i].origin_m =
         up * (scene.planet_m + std::min(altitude_m, scene.top_m)) - Vec3{0, 0, scene.planet_m};
-    paths[i].direction = direction_from_angles(turn_rad + i * kGoldenAngleRad,
-                                               std::asin(2 * (i + random.next()) / kTaskPaths - 1));
+    cloudy[i].direction = air_path_direction(scene.sun, i, count, turn_rad, random.next());
   }
-  trace_paths(scene, clouds, seed, paths);
+  look_at_samples(scene, maps, cloudy, samples);
+  std::erase_if(cloudy, [&](const LightPath& path) { return samples[path.key].seen == 0; });
+  // With the same numbers, so that thin cloud gives a ratio of exactly 1.
+  std::vector<LightPath> clear = cloudy;
+  trace_paths(scene, Clouds::kPresent, seed, cloudy);
+  trace_paths(scene, Clouds::kRemoved, seed, clear);
 
   const double air = scene.air.air_per_m.g * std::exp(-altitude_m / kAirScaleHeightM);
   const double aerosol =
@@ -36,42 +97,97 @@ Sums sum_light(const TransportScene& scene, double altitude_m, Clouds clouds, ui
   // Few paths would fall within a sharper lobe.
   const float asymmetry = std::min(scene.air.aerosol_asymmetry, 0.75F);
   const auto phase = [&](double cosine) {
-    return std::lerp(HWY_NAMESPACE::cornette_shanks(cosine, 0),
-                     HWY_NAMESPACE::henyey_greenstein(cosine, asymmetry), aerosol_share);
+    return static_cast<float>(std::lerp(HWY_NAMESPACE::cornette_shanks(cosine, 0),
+                                        HWY_NAMESPACE::henyey_greenstein(cosine, asymmetry),
+                                        aerosol_share));
   };
   const Vec3 ahead = sun_bearing(scene.sun);
   // Higher up, the light from below is as at the top of the clouds, and that from above is weaker.
-  const auto from_above =
-      static_cast<float>(std::exp(std::min(scene.top_m - altitude_m, 0.0) / kAirScaleHeightM));
-  Sums sums{};
-  for (const LightPath& path : paths) {
-    const Vec3 d = path.direction;
+  const double from_above = std::exp(std::min(scene.top_m - altitude_m, 0.0) / kAirScaleHeightM);
+  for (size_t i = 0; i < cloudy.size(); ++i) {
+    AirSample& sample = samples[cloudy[i].key];
+    const Vec3 d = cloudy[i].direction;
     const double aside = d.x * ahead.y - d.y * ahead.x;
-    const std::array weights{phase(d.z),
-                             phase(-d.z),
-                             phase(dot(d, ahead)),
-                             phase(-dot(d, ahead)),
-                             phase(aside) + phase(-aside),
-                             std::max(d.z, 0.0)};
-    const Rgb light = (path.by_cloud + path.by_others) * (d.z > 0 ? from_above : 1);
-    for (size_t i = 0; i < sums.size(); ++i)
-      sums[i] = sums[i] + light * static_cast<float>(weights[i]);
+    sample.weights = {phase(d.z),
+                      phase(-d.z),
+                      phase(dot(d, ahead)),
+                      phase(-dot(d, ahead)),
+                      phase(aside) + phase(-aside),
+                      phase(dot(d, scene.sun)),
+                      static_cast<float>(std::max(d.z, 0.0))};
+    const double density = std::lerp(
+        1, 4 * kPi * HWY_NAMESPACE::henyey_greenstein(dot(d, scene.sun), kSunwardAsymmetry),
+        1.0 / kSunwardPeriod);
+    const auto scale = static_cast<float>(sample.seen * (d.z > 0 ? from_above : 1) / density);
+    sample.cloudy = (cloudy[i].by_cloud + cloudy[i].by_others) * scale;
+    sample.clear = (clear[i].by_cloud + clear[i].by_others) * scale;
   }
-  return sums;
 }
 
-Rgb ratio(Rgb cloudy, Rgb clear) {
-  const auto channel = [&](float Rgb::*c) {
-    return clear.*c > 1e-30F ? std::max(cloudy.*c / clear.*c, 0.0F) : 1;
+/// A line in the sunlight that keeps the sums. `steadiness` draws its slope toward 0.
+AirLight::Ratio fit_ratio(std::span<const AirSample> samples, int look, double steadiness) {
+  struct Sums {
+    double clear = 1e-35, clear_sun = 0, clear_sun_sun = 0, cloudy = 1e-35, cloudy_sun = 0;
   };
-  return {channel(&Rgb::r), channel(&Rgb::g), channel(&Rgb::b)};
+  constexpr std::array kChannels{&Rgb::r, &Rgb::g, &Rgb::b};
+  std::array<Sums, 3> by_channel;
+  for (const AirSample& sample : samples) {
+    for (size_t c = 0; c < kChannels.size(); ++c) {
+      const double clear = sample.weights[look] * sample.factor * (sample.clear.*kChannels[c]);
+      const double cloudy = sample.weights[look] * (sample.cloudy.*kChannels[c]);
+      Sums& sums = by_channel[c];
+      sums.clear += clear;
+      sums.clear_sun += clear * sample.sunlight;
+      sums.clear_sun_sun += clear * square(sample.sunlight);
+      sums.cloudy += cloudy;
+      sums.cloudy_sun += cloudy * sample.sunlight;
+    }
+  }
+  AirLight::Ratio ratio{{1, 1, 1}, {}};
+  for (size_t c = 0; c < kChannels.size(); ++c) {
+    const Sums& sums = by_channel[c];
+    if (sums.clear < 1e-30) continue;
+    const double mean = std::max(sums.cloudy / sums.clear, 0.0);
+    const double sun = std::clamp(sums.clear_sun / sums.clear, 1e-6, 1 - 1e-6);
+    const double spread = std::max(sums.clear_sun_sun / sums.clear - sun * sun, 0.0);
+    const double slope =
+        std::clamp((sums.cloudy_sun / sums.clear - mean * sun) / (spread + steadiness),
+                   -0.5 * mean / (1 - sun), mean / sun);
+    ratio.in_shadow.*kChannels[c] = static_cast<float>(mean - slope * sun);
+    ratio.gain_in_sun.*kChannels[c] = static_cast<float>(slope);
+  }
+  return ratio;
+}
+
+constexpr double kLevelLine = 1e9;
+constexpr double kSlopeSteadiness = 0.02;
+
+void add_evidence(std::span<const AirSample> samples, double altitude_m,
+                  std::vector<AirGrid::Evidence>& evidence) {
+  std::array<AirLight::Ratio, AirLight::kLooks> ratios;
+  for (int look = 0; look < AirLight::kLooks; ++look)
+    ratios[look] = fit_ratio(samples, look, kSlopeSteadiness);
+  const auto thinning = static_cast<float>(std::exp(-altitude_m / kAirScaleHeightM));
+  for (const AirSample& sample : samples) {
+    AirGrid::Evidence own{sample.place, 0, 0};
+    for (int look = 0; look < AirLight::kLooks; ++look) {
+      const float weight = sample.weights[look] * thinning;
+      own.traced += weight * luminance(sample.cloudy);
+      own.predicted +=
+          weight * luminance(sample.clear *
+                             (ratios[look].in_shadow + ratios[look].gain_in_sun * sample.sunlight));
+    }
+    evidence.push_back(own);
+  }
 }
 
 }  // namespace
 
 Vec3 sun_bearing(Vec3 sun) { return direction_from_angles(std::atan2(sun.x, sun.y), 0); }
 
-AirLight::AirLight(const TransportScene& scene, int paths, uint32_t seed) : altitudes_m_{0} {
+AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps, int paths,
+                   uint32_t seed)
+    : altitudes_m_{0} {
   for (const ScaledMedium& layer : scene.layers) {
     for (const double share : {0.0, 0.4, 1.0})
       altitudes_m_.push_back(
@@ -81,34 +197,42 @@ AirLight::AirLight(const TransportScene& scene, int paths, uint32_t seed) : alti
   std::ranges::sort(altitudes_m_);
   const auto levels = static_cast<int>(altitudes_m_.size());
   const int tasks_each = divide_up(paths, levels * kTaskPaths);
-  // The clear sums are traced too, with the same numbers, so that thin cloud gives exactly 1.
-  std::vector<Sums> sums(size_t{2} * levels * tasks_each);
-  parallel_for(static_cast<int>(sums.size()), [&](int task) {
-    sums[task] =
-        sum_light(scene, altitudes_m_[task / 2 / tasks_each],
-                  task % 2 == 0 ? Clouds::kPresent : Clouds::kRemoved, derive_seed(seed, task / 2));
+  const size_t task_paths = divide_up(paths, levels * tasks_each);
+  std::vector<AirSample> samples(task_paths * tasks_each * levels);
+  parallel_for(levels * tasks_each, [&](int task) {
+    trace_samples(scene, maps, altitudes_m_[task / tasks_each], derive_seed(seed, task),
+                  std::span(samples).subspan(task * task_paths, task_paths));
   });
-  const auto ratio_of = [&](int level, int part) {
-    std::array<Rgb, 2> totals{};
-    for (int task = 0; task < 2 * tasks_each; ++task)
-      totals[task % 2] = totals[task % 2] + sums[2 * level * tasks_each + task][part];
-    return ratio(totals[0], totals[1]);
+  const auto of_level = [&](int level) {
+    return std::span(samples).subspan(task_paths * tasks_each * level, task_paths * tasks_each);
   };
+  on_ground_ = fit_ratio(of_level(0), kLooks, kLevelLine).in_shadow;
+
+  std::vector<AirGrid::Evidence> evidence;
+  evidence.reserve(samples.size());
+  for (int level = 0; level < levels; ++level)
+    add_evidence(of_level(level), altitudes_m_[level], evidence);
+  by_place_ = AirGrid(evidence);
   ratios_.resize(levels);
-  for (int level = 0; level < levels; ++level) {
-    for (int look = 0; look < kLooks; ++look) ratios_[level][look] = ratio_of(level, look);
-  }
-  on_ground_ = ratio_of(0, kLooks);
+  parallel_for(levels, [&](int level) {
+    for (AirSample& sample : of_level(level)) sample.factor = by_place_.at(sample.place);
+    for (int look = 0; look < kLooks; ++look)
+      ratios_[level][look] = fit_ratio(of_level(level), look, kSlopeSteadiness);
+  });
 }
 
 AirLight::Ratios AirLight::in_air(double altitude_m) const {
   const auto above = std::upper_bound(altitudes_m_.begin() + 1, altitudes_m_.end() - 1, altitude_m);
   const auto level = static_cast<size_t>(above - altitudes_m_.begin());
-  const double share =
-      std::clamp((altitude_m - above[-1]) / (above[0] - above[-1] + 1e-9), 0.0, 1.0);
+  const auto share = static_cast<float>(
+      std::clamp((altitude_m - above[-1]) / (above[0] - above[-1] + 1e-9), 0.0, 1.0));
   Ratios ratios;
-  for (int look = 0; look < kLooks; ++look)
-    ratios[look] = lerp(ratios_[level - 1][look], ratios_[level][look], static_cast<float>(share));
+  for (int look = 0; look < kLooks; ++look) {
+    const Ratio& low = ratios_[level - 1][look];
+    const Ratio& high = ratios_[level][look];
+    ratios[look] = {lerp(low.in_shadow, high.in_shadow, share),
+                    lerp(low.gain_in_sun, high.gain_in_sun, share)};
+  }
   return ratios;
 }
 

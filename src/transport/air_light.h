@@ -3,28 +3,38 @@
 #include <array>
 #include <vector>
 
-#include "transport/transport_scene.h"
+#include "transport/air_grid.h"
+#include "transport/shadow_map.h"
 
 namespace welkin {
 
-/// How the clouds change the diffuse light in the air and on the ground, on average round the
-/// camera: the ratio of that light to a clear sky's.
+/// How the clouds change the diffuse light in the air and on the ground: the ratio of that light to
+/// a clear sky's. It is a function of altitude, look and sunlight, times `by_place`.
 class AirLight {
  public:
   /// The ways that a ray can look. `kAhead` is level and toward the sun.
-  enum Look : uint8_t { kUp, kDown, kAhead, kBehind, kAside, kLooks };
-  using Ratios = std::array<Rgb, kLooks>;
+  enum Look : uint8_t { kUp, kDown, kAhead, kBehind, kAside, kSunward, kLooks };
 
-  AirLight(const TransportScene& scene, int paths, uint32_t seed);
+  struct Ratio {
+    Rgb in_shadow;
+    Rgb gain_in_sun;  ///< Much of the light is the sun's, turned only a little.
+  };
+  using Ratios = std::array<Ratio, kLooks>;
+
+  AirLight(const TransportScene& scene, std::span<const ShadowMap> maps, int paths, uint32_t seed);
 
   /// For the light that the air at this altitude scatters to such a ray.
   [[nodiscard]] Ratios in_air(double altitude_m) const;
 
+  /// On average round the camera.
   [[nodiscard]] Rgb on_ground() const { return on_ground_; }
+
+  [[nodiscard]] const AirGrid& by_place() const { return by_place_; }
 
  private:
   std::vector<double> altitudes_m_;
   std::vector<Ratios> ratios_;
+  AirGrid by_place_;
   Rgb on_ground_;
 };
 

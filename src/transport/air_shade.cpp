@@ -118,7 +118,7 @@ class RowMarch {
       before_ = after_;
       posts_.distance_m.fill(static_cast<float>(far_m));
       haze.look(posts_, after_);
-      add_slice(slice, near_m, far_m, diffuse.in_air(altitude_m((near_m + far_m) / 2)));
+      add_slice(slice, near_m, far_m, diffuse);
       near_m = far_m;
     }
   }
@@ -148,20 +148,40 @@ class RowMarch {
     for (int step = 0; step < kSteps; ++step) {
       const Float3 point_m =
           mul_add(ray, splat(std::lerp(near_m, far_m, (step + 0.5) / kSteps)), splat(scene_.eye_m));
-      const Located place = locate_on_planet(point_m, scene_.planet_m);
-      Float through = 1.0F;
-      for (const ShadowMap& map : maps_) through *= sunlight_at(map, point_m, place);
-      sum += through;
+      sum += sunlight_at(maps_, point_m);
     }
     return sum * (1.0F / kSteps);
   }
 
-  void add_slice(int slice, double near_m, double far_m, const AirLight::Ratios& ratios) {
+  /// The ratio of the diffuse light for a ray, between those of the looks.
+  [[nodiscard]] HWY_INLINE Color diffuse_ratio(const AirLight::Ratios& ratios, Float3 bearing,
+                                               Float3 ray, Float sunlight) const {
+    const auto of = [&](AirLight::Look look) {
+      return mul_add(splat(ratios[look].gain_in_sun), sunlight, splat(ratios[look].in_shadow));
+    };
+    const Float ahead = dot(ray, bearing);
+    const Color by_axes = mul_add(
+        select(ahead > 0.0F, of(AirLight::kAhead), of(AirLight::kBehind)), ahead * ahead,
+        mul_add(of(AirLight::kAside), 1.0F - ray.z * ray.z - ahead * ahead,
+                of(elevation_rad_ > 0 ? AirLight::kUp : AirLight::kDown) * (ray.z * ray.z)));
+    // Half at 33 degrees from the sun.
+    const Float near_sun = max(dot(ray, splat(scene_.sun)), 0.0F);
+    return lerp(by_axes, of(AirLight::kSunward), near_sun * near_sun * (near_sun * near_sun));
+  }
+
+  void add_slice(int slice, double near_m, double far_m, const AirLight& diffuse_light) {
     const bool above_shadows =
         std::min(altitude_m(near_m), altitude_m(far_m)) > scene_.top_m && scene_.sun.z > 0.2;
     const auto rise = static_cast<float>(std::sin(elevation_rad_));
-    const Rgb upright = ratios[rise > 0 ? AirLight::kUp : AirLight::kDown] * (rise * rise);
+    const double middle_m = (near_m + far_m) / 2;
+    const AirLight::Ratios ratios = diffuse_light.in_air(altitude_m(middle_m));
     const Float3 bearing = splat(sun_bearing(scene_.sun));
+    AirPlace place = AirPlace::of(0, middle_m * std::cos(elevation_rad_), altitude_m(middle_m));
+    FloatBatch factors;
+    for (int post = 0; post <= groups_; ++post) {
+      place.turn = static_cast<float>(post) / static_cast<float>(groups_);
+      factors[post] = diffuse_light.by_place().at(place);
+    }
     for (int i = 0; i < shade_.azimuths; i += kLanes) {
       const int post = i / kBlockSize;
       const int lane = i % kBlockSize;
@@ -171,12 +191,10 @@ class RowMarch {
         return lerp(at(post), at(post + 1), count_from(lane) * (1.0F / kBlockSize));
       };
       const Float3 ray{load(&group.east[lane]), load(&group.north[lane]), rise};
-      const Float ahead = dot(ray, bearing);
-      const Color along =
-          select(ahead > 0.0F, splat(ratios[AirLight::kAhead]), splat(ratios[AirLight::kBehind]));
-      const Color ratio = mul_add(along, ahead * ahead,
-                                  mul_add(splat(ratios[AirLight::kAside]),
-                                          1 - rise * rise - ahead * ahead, splat(upright)));
+      const Float sunlight = above_shadows ? 1.0F : mean_sunlight(ray, near_m, far_m);
+      const Color ratio =
+          diffuse_ratio(ratios, bearing, ray, sunlight) *
+          lerp(factors[post], factors[post + 1], count_from(lane) * (1.0F / kBlockSize));
       const Color diffuse = clip_negative(gain(&HazeBatch::diffuse));
       const Color direct = clip_negative(paler(gain(&HazeBatch::radiance) - diffuse));
       const auto add = [&](std::array<Block, 3>& sums, Color more) {
@@ -186,9 +204,7 @@ class RowMarch {
         };
         return Color{channel(sums[0], more.x), channel(sums[1], more.y), channel(sums[2], more.z)};
       };
-      const Color shaded = add(
-          group.shaded, mul_add(direct, above_shadows ? 1.0F : mean_sunlight(ray, near_m, far_m),
-                                paler(diffuse * ratio)));
+      const Color shaded = add(group.shaded, mul_add(direct, sunlight, paler(diffuse * ratio)));
       const Color clear = add(group.clear, direct + paler(diffuse));
       store(encode({shaded.x / clear.x, shaded.y / clear.y, shaded.z / clear.z}),
             texels(slice) + i);
@@ -263,8 +279,8 @@ namespace welkin {
 HWY_EXPORT(march_shade_row);
 HWY_EXPORT(apply_shade);
 
-AirShade::AirShade(const TransportScene& scene, const HazeTable& haze, const AirLight& diffuse,
-                   double detail)
+AirShade::AirShade(const TransportScene& scene, std::span<const ShadowMap> maps,
+                   const HazeTable& haze, const AirLight& diffuse, double detail)
     : azimuths(static_cast<int>(64 * detail) * kBlockSize),
       sky_rows(static_cast<int>((scene.eye_m.z < scene.top_m ? 150 : 40) * detail)),
       ground_rows(static_cast<int>((scene.eye_m.z < 100 ? 24 : 120) * detail)),
@@ -274,10 +290,6 @@ AirShade::AirShade(const TransportScene& scene, const HazeTable& haze, const Air
       eye_m(scene.eye_m),
       top_m(scene.top_m),
       texels(static_cast<size_t>(sky_rows + ground_rows) * kSlices * azimuths) {
-  std::vector<ShadowMap> maps;
-  maps.reserve(scene.layers.size());
-  for (const ScaledMedium& layer : scene.layers)
-    maps.emplace_back(scene, layer, static_cast<int>(448 * detail));
   parallel_for(sky_rows + ground_rows, [&](int row) {
     HWY_DYNAMIC_DISPATCH(march_shade_row)(scene, maps, haze, diffuse, row, *this);
   });

@@ -12,8 +12,8 @@ struct AirShade {
   static constexpr int kSlices = 56;
 
   /// `detail` is 1 for about a third of a degree.
-  AirShade(const TransportScene& scene, const HazeTable& haze, const AirLight& diffuse,
-           double detail);
+  AirShade(const TransportScene& scene, std::span<const ShadowMap> maps, const HazeTable& haze,
+           const AirLight& diffuse, double detail);
 
   /// Multiplies the haze in front of each point. `kFarM` stands for the whole ray.
   void apply(const RayPoints& points, RgbBatch& haze) const;

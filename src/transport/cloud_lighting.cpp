@@ -47,9 +47,13 @@ CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environ
     return std::max(medium.bounds.low_m - scene_.eye_m.z, scene_.eye_m.z - medium.bounds.high_m);
   });
   if (environment.haze == nullptr) return;
-  const AirLight diffuse(scene_, budget.air_paths, derive_seed(seed, 0));
+  std::vector<ShadowMap> maps;
+  maps.reserve(scene_.layers.size());
+  for (const ScaledMedium& layer : scene_.layers)
+    maps.emplace_back(scene_, layer, static_cast<int>(448 * budget.shade_detail));
+  const AirLight diffuse(scene_, maps, budget.air_paths, derive_seed(seed, 0));
   ground_skylight_ = diffuse.on_ground();
-  air_shade_.emplace(scene_, *environment.haze, diffuse, budget.shade_detail);
+  air_shade_.emplace(scene_, maps, *environment.haze, diffuse, budget.shade_detail);
 }
 
 std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {

@@ -48,6 +48,12 @@ void fill_texels(const ScaledMedium& layer, int first, ShadowMap& map) {
   std::ranges::copy(codes, &map.texels[first]);
 }
 
+FloatBatch look_up_sunlight(std::span<const ShadowMap> maps, const Vec3Batch& points_m, int count) {
+  FloatBatch sunlight{};
+  for (int i = 0; i < count; i += kLanes) store(sunlight_at(maps, load(points_m, i)), &sunlight[i]);
+  return sunlight;
+}
+
 }  // namespace
 }  // namespace welkin::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -56,6 +62,11 @@ HWY_AFTER_NAMESPACE();
 namespace welkin {
 
 HWY_EXPORT(fill_texels);
+HWY_EXPORT(look_up_sunlight);
+
+FloatBatch sunlight_in_air(std::span<const ShadowMap> maps, const Vec3Batch& points_m, int count) {
+  return HWY_DYNAMIC_DISPATCH(look_up_sunlight)(maps, points_m, count);
+}
 
 ShadowMap::ShadowMap(const TransportScene& scene, const ScaledMedium& layer, int texels_across)
     : side(divide_up(texels_across, kBlockSize) * kBlockSize),

@@ -26,4 +26,7 @@ struct ShadowMap {
   std::vector<uint16_t> texels;
 };
 
+/// The share of the sunlight that all the layers let through to each point.
+FloatBatch sunlight_in_air(std::span<const ShadowMap> maps, const Vec3Batch& points_m, int count);
+
 }  // namespace welkin
