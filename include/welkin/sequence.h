@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "welkin/layout.h"
+
 namespace welkin {
 
 /// Both ends are included, and may lie past `Scene::frames`.
@@ -19,7 +21,9 @@ struct FrameRange {
 };
 
 struct PassOutput {
-  static constexpr std::array kNames{"opacity", "distance", "clear", "shadow"};
+  static constexpr std::array kNames{
+      "opacity",          "distance",         "clear", "layer", "optical_depth",
+      "six_way_positive", "six_way_negative", "shadow"};
 
   std::string name;
   std::string path;  ///< If it is also a picture's EXR, the pass becomes a layer of that.
@@ -31,6 +35,7 @@ struct Sequence {
   std::vector<PassOutput> passes = {};
   /// By default all of the scene's, or only the first if no name has room for a number.
   std::optional<FrameRange> frames = {};
+  PictureLayout layout = {};
 };
 
 }  // namespace welkin

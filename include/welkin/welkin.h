@@ -15,7 +15,9 @@
 #include "welkin/catalog.h"
 #include "welkin/compare.h"
 #include "welkin/error.h"
+#include "welkin/export.h"
 #include "welkin/interrupt.h"
+#include "welkin/layout.h"
 #include "welkin/run.h"
 #include "welkin/sequence.h"
 
@@ -29,6 +31,9 @@ struct RenderOptions {
   std::vector<std::string> passes = {};  ///< Some of `PassOutput::kNames`.
   /// Spares a film the metering of the frames round this one. No 8-bit picture can then be made.
   bool linear_only = false;
+  /// Spares the measuring of the sky. The frame then has neither `light` nor `report`.
+  bool pixels_only = false;
+  PictureLayout layout = {};
 };
 
 /// As `--camera` and `--target`, which also fit the size and the turn of the picture.
@@ -70,8 +75,8 @@ class Frame {
   /// What a PNG would hold: red, green and blue, and alpha under a transparent sky.
   [[nodiscard]] Pixels<uint8_t> codes() const;
 
-  /// One that was asked for. "clear" has three channels and the rest one; "shadow" has a size of
-  /// its own.
+  /// One that was asked for. "clear" and the six-way passes have three channels and the rest
+  /// one; "shadow" has a size of its own.
   [[nodiscard]] Pixels<float> pass(const std::string& name) const;
 
   [[nodiscard]] std::optional<Light> light() const;
@@ -115,6 +120,9 @@ class Scene {
   /// With every default filled in.
   [[nodiscard]] std::string to_json() const;
 
+  /// The scene's own file, if it has one, and those that it names.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
   /// For more than one picture, a `Renderer` is faster.
   [[nodiscard]] Frame render(const RenderOptions& options = {}) const;
 
@@ -122,6 +130,9 @@ class Scene {
   /// videos and the report appear with the last frame.
   void write(const Sequence& sequence, const BatchOptions& options = {},
              const Listener& listener = {}) const;
+
+  /// Writes the clouds as OpenVDB files, as `welkin export` does.
+  void export_clouds(const VolumeExport& volume, const Listener& listener = {}) const;
 
  private:
   friend class Renderer;
@@ -138,9 +149,21 @@ class Renderer {
 
   [[nodiscard]] Frame render(const Scene& scene, const RenderOptions& options = {});
 
+  /// As `Scene::write`.
+  void write(const Scene& scene, const Sequence& sequence, const BatchOptions& options = {},
+             const Listener& listener = {});
+
  private:
   struct Data;
   std::shared_ptr<Data> data_;
 };
+
+/// As `--watch`: writes the scene of this file, a small draft first, and starts again whenever that
+/// or a file that it names is saved. Errors in them go to the listener. It ends only by throwing:
+/// `Interrupted`, what the listener throws, or at the start an `Error` that no edit could mend.
+[[noreturn]] void watch(const std::filesystem::path& file,
+                        const std::vector<std::string>& overrides, const SceneOptions& framing,
+                        const Sequence& sequence, const BatchOptions& options,
+                        const Listener& listener);
 
 }  // namespace welkin

@@ -3,6 +3,7 @@
 
 #include "context/render_context.h"
 #include "output/claims.h"
+#include "output/composer.h"
 #include "output/picture_file.h"
 #include "scene/scene_file.h"
 #include "welkin/welkin.h"
@@ -21,6 +22,9 @@ struct Scene::Data : LoadedScene {
   /// Protects the files that it was made from.
   [[nodiscard]] Claims inputs() const;
 
+  /// It must not outlive this.
+  [[nodiscard]] SceneLoader loader() const;
+
   Source source;
   std::vector<std::string> overrides;
   SceneOptions options;
@@ -32,7 +36,7 @@ struct Frame::Data : RenderedFrame {
   Claims inputs;
   Passes passes;
   bool linear_only;
-  std::string report;
+  std::optional<std::string> report;
 
   /// Throws `Error` unless it was rendered.
   [[nodiscard]] Pass rendered_pass(const std::string& name) const;

@@ -3,6 +3,7 @@
 #include "api/data.h"
 #include "core/parallel.h"
 #include "output/output_set.h"
+#include "output/pass_values.h"
 #include "output/save.h"
 
 namespace welkin {
@@ -67,22 +68,16 @@ Pixels<uint8_t> Frame::codes() const {
 
 Pixels<float> Frame::pass(const std::string& name) const {
   const Pass pass = data_->rendered_pass(name);
-  if (pass == Pass::kClear) {
-    const std::span<const float> samples = samples_of(data_->clear->image);
+  if (const Image* colors = colors_of(*data_, pass)) {
+    const std::span<const float> samples = samples_of(*colors);
     return {width(), height(), 3, {samples.begin(), samples.end()}};
   }
-  if (pass == Pass::kShadow) {
-    const Raster<float>& map = data_->shadow;
-    return {map.width(), map.height(), 1, {map.pixels().begin(), map.pixels().end()}};
-  }
-  Pixels<float> result{width(), height(), 1, {}};
-  for (const Matte matte : data_->matte.pixels())
-    result.samples.push_back(pass == Pass::kOpacity ? matte.opacity : matte.distance_m());
-  return result;
+  const Raster<float> values = values_of(*data_, pass);
+  return {values.width(), values.height(), 1, {values.pixels().begin(), values.pixels().end()}};
 }
 
 std::optional<Light> Frame::light() const {
-  if (!data_->light) return std::nullopt;
+  if (!data_->light || !data_->report) return std::nullopt;
   const Vec3 direction = data_->scene.target_axes().from_world(data_->sun_direction);
   const Rgb color = data_->light->sun_color();
   return Light{{direction.x, direction.y, direction.z},
@@ -91,7 +86,11 @@ std::optional<Light> Frame::light() const {
                data_->light->sky_lux};
 }
 
-std::string Frame::report() const { return data_->report; }
+std::string Frame::report() const {
+  if (!data_->report)
+    throw Error("report: expected a frame whose sky was measured, got a pixels_only one");
+  return *data_->report;
+}
 
 std::vector<std::string> Frame::save(const std::filesystem::path& path) const {
   return data_->save(plan_files(data_->scene, {path.string()}));

@@ -3,11 +3,11 @@
 #include <mutex>
 
 #include "api/data.h"
-#include "context/film.h"
 #include "core/parallel.h"
 #include "core/stopwatch.h"
 #include "output/frame_writer.h"
 #include "output/report.h"
+#include "scene/named_files.h"
 
 namespace welkin {
 
@@ -24,6 +24,14 @@ Claims Scene::Data::inputs() const {
   if (file) claims.protect(*file, "the scene " + source.name);
   protect_tables(settings, claims);
   return claims;
+}
+
+SceneLoader Scene::Data::loader() const {
+  return [this](const std::vector<std::string>& more) {
+    std::vector<std::string> all = overrides;
+    all.insert(all.end(), more.begin(), more.end());
+    return load_scene(source, all, {options.camera, options.target});
+  };
 }
 
 Scene::Scene(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
@@ -56,22 +64,27 @@ int Scene::frames() const { return data_->settings.animation.frames; }
 
 std::string Scene::to_json() const { return scene_to_json(data_->settings); }
 
+std::vector<std::filesystem::path> Scene::files() const {
+  std::vector<std::filesystem::path> files = named_files(data_->source, data_->overrides);
+  if (data_->file) files.insert(files.begin(), *data_->file);
+  return files;
+}
+
 Frame Scene::render(const RenderOptions& options) const {
   return Renderer().render(*this, options);
 }
 
 void Scene::write(const Sequence& sequence, const BatchOptions& options,
                   const Listener& listener) const {
-  with_threads(options.threads, [&] {
-    write_frames(data_->settings, data_->inputs(), sequence, options, listener);
-  });
+  Renderer().write(*this, sequence, options, listener);
 }
 
 struct Renderer::Data {
   std::mutex mutex;
   RenderContext context;
-  std::shared_ptr<const Scene::Data> scene;  ///< That of `film`, which keeps the meter's readings.
-  std::unique_ptr<Film> film;
+  std::shared_ptr<const Scene::Data>
+      scene;  ///< That of `composer`, which keeps the meter's readings.
+  std::unique_ptr<Composer> composer;
 };
 
 Renderer::Renderer() : data_(std::make_shared<Data>()) {}
@@ -85,22 +98,34 @@ Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
     passes.insert(pass_named(name));
   }
   const std::lock_guard lock(data_->mutex);
-  if (data_->scene != scene.data_) {
-    data_->film = std::make_unique<Film>(scene.data_->settings, data_->context);
+  if (data_->scene != scene.data_ || data_->composer->key() != key_of(options.layout)) {
+    data_->composer = std::make_unique<Composer>(scene.data_->settings, options.layout,
+                                                 scene.data_->loader(), data_->context);
     data_->scene = scene.data_;
   }
+  data_->composer->check_passes(passes);
   std::shared_ptr<Frame::Data> frame;
   with_threads(options.threads, [&] {
     const Stopwatch clock;
-    RenderedFrame rendered =
-        data_->film->render({options.frame, passes, !options.linear_only, options.on_progress});
+    RenderedFrame rendered = data_->composer->render(
+        {options.frame, passes, !options.linear_only, options.on_progress, {!options.pixels_only}});
     const double seconds = clock.seconds();
-    std::string report = frame_report(&rendered, {options.frame, {}, seconds, seconds});
+    std::optional<std::string> report;
+    if (!options.pixels_only)
+      report = frame_report(&rendered, {options.frame, {}, seconds, seconds});
     frame = std::make_shared<Frame::Data>(Frame::Data{std::move(rendered), scene.to_json(),
                                                       scene.data_->inputs(), passes,
                                                       options.linear_only, std::move(report)});
   });
   return Frame(std::move(frame));
+}
+
+void Renderer::write(const Scene& scene, const Sequence& sequence, const BatchOptions& options,
+                     const Listener& listener) {
+  const std::lock_guard lock(data_->mutex);
+  Composer composer(scene.data_->settings, sequence.layout, scene.data_->loader(), data_->context);
+  with_threads(options.threads,
+               [&] { write_frames(composer, scene.data_->inputs(), sequence, options, listener); });
 }
 
 }  // namespace welkin

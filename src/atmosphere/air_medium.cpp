@@ -46,7 +46,8 @@ Aerosol usual_aerosol(Conditions conditions) {
 AirMedium::AirMedium(const Air& air, const Albedo& ground, double planet_radius_m)
     : aerosol_asymmetry(static_cast<float>(air.aerosol.asymmetry)),
       aerosol_scale_height_m(air.aerosol.scale_height_m),
-      radius_m(planet_radius_m) {
+      radius_m(planet_radius_m),
+      has_coarse_tables(air.has_coarse_tables) {
   ground_albedo = match(
       ground, [](double grey) { return make_spectrum([&](int) { return grey; }); },
       [](Rgb color) { return reflectance_from_color(color); },
@@ -76,6 +77,12 @@ AirMedium::AirMedium(const Air& air, const Albedo& ground, double planet_radius_
     scaled_aerosol_extinction_per_m[band] =
         static_cast<float>(extinction * (1 - haze.albedo * peak));
   }
+}
+
+bool AirMedium::is_empty() const {
+  const Spectrum none{};
+  return air_scattering_per_m == none && ozone_absorption_per_m == none &&
+         aerosol_extinction_per_m == none && ground_albedo == none;
 }
 
 Amounts AirMedium::density_at(double altitude_m) const {

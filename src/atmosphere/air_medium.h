@@ -41,6 +41,7 @@ struct Air {
   double airglow = 1;
   double stars = 1;
   AirProfile air_profile = AirProfile::kStandard;
+  bool has_coarse_tables = false;  ///< It follows from the quality, and is no key of the file.
 };
 
 /// Grey, a colour, or a curve over wavelength in nanometres.
@@ -66,6 +67,9 @@ struct AirMedium {
 
   [[nodiscard]] Amounts density_at(double altitude_m) const;
 
+  /// Whether it neither dims nor scatters, over a black ground.
+  [[nodiscard]] bool is_empty() const;
+
   Spectrum air_scattering_per_m{};
   Spectrum ozone_absorption_per_m{};
   Spectrum aerosol_scattering_per_m{};
@@ -86,6 +90,7 @@ struct AirMedium {
   float aerosol_asymmetry;
   double aerosol_scale_height_m;
   double radius_m;
+  bool has_coarse_tables;
 
   bool operator==(const AirMedium&) const = default;
 };

@@ -1,59 +1,105 @@
 #include "atmosphere/air_ray.h"
 
+#include <utility>
+
 #include "atmosphere/air_span-inl.h"
 #include "core/math.h"
 
 namespace welkin {
+namespace {
+
+/// Goes along a ray through the air, one segment at a time.
+class AirWalk {
+ public:
+  AirWalk(const AirMedium& medium, const AirRay& ray)
+      : medium_(medium),
+        cos_zenith_(ray.cos_zenith),
+        sin_zenith_(complement(ray.cos_zenith)),
+        eye_m_(medium.radius_m + ray.altitude_m),
+        span_(span_of(ray.to_ground)) {
+    far_m = start_m();
+    far = density_at(far_m);
+  }
+
+  /// Moves on to this share of the span, and returns the air on the way, by Simpson's rule.
+  Amounts step_to(double share) {
+    near_m = std::exchange(far_m, span_.distance_m(share));
+    near = std::exchange(far, density_at(far_m));
+    const Amounts mid = density_at((near_m + far_m) / 2);
+    const auto simpson = [&](float Amounts::*part) {
+      return static_cast<float>((near.*part + 4 * mid.*part + far.*part) * (far_m - near_m) / 6);
+    };
+    return {simpson(&Amounts::air), simpson(&Amounts::aerosol), simpson(&Amounts::ozone)};
+  }
+
+  [[nodiscard]] RayPoint point_at(double distance_m) const {
+    const double across_m = distance_m * sin_zenith_;
+    const double up_m = eye_m_ + distance_m * cos_zenith_;
+    const double radius_m = std::sqrt(square(across_m) + square(up_m));
+    return {std::max(radius_m - medium_.radius_m, 0.0),
+            static_cast<float>((eye_m_ * cos_zenith_ + distance_m) / radius_m),
+            static_cast<float>(across_m / radius_m), static_cast<float>(up_m / radius_m)};
+  }
+
+  // The ends of the last segment, and their densities.
+  double near_m = 0;
+  double far_m = 0;
+  Amounts near;
+  Amounts far;
+
+ private:
+  [[nodiscard]] HWY_NAMESPACE::Crossings<double> cross(double altitude_m) const {
+    return HWY_NAMESPACE::cross_sphere(
+        eye_m_ * cos_zenith_, HWY_NAMESPACE::sphere_power(eye_m_, medium_.radius_m + altitude_m));
+  }
+  [[nodiscard]] double start_m() const { return std::max(cross(kAirHeightM).near_m, 0.0); }
+  [[nodiscard]] HWY_NAMESPACE::AirSpan<double> span_of(bool to_ground) const {
+    return {eye_m_ * cos_zenith_, start_m(),
+            std::max(start_m(), to_ground ? cross(0).near_m : cross(kAirHeightM).far_m)};
+  }
+  [[nodiscard]] Amounts density_at(double distance_m) const {
+    return medium_.density_at(point_at(distance_m).altitude_m);
+  }
+
+  const AirMedium& medium_;
+  double cos_zenith_;
+  double sin_zenith_;
+  double eye_m_;
+  HWY_NAMESPACE::AirSpan<double> span_;
+};
+
+}  // namespace
 
 SegmentedRay cut_into_segments(const AirMedium& medium, const AirRay& ray, int count) {
-  using HWY_NAMESPACE::cross_sphere, HWY_NAMESPACE::sphere_power;
-  const double eye_m = medium.radius_m + ray.altitude_m;
-  const double rise_m = eye_m * ray.cos_zenith;
-  const double sin_zenith = complement(ray.cos_zenith);
-  const auto top = cross_sphere(rise_m, sphere_power(eye_m, medium.radius_m + kAirHeightM));
-  const double start_m = std::max(top.near_m, 0.0);
-  const double end_m =
-      ray.to_ground ? cross_sphere(rise_m, sphere_power(eye_m, medium.radius_m)).near_m : top.far_m;
-  const HWY_NAMESPACE::AirSpan<double> span(rise_m, start_m, std::max(start_m, end_m));
-
-  const auto point_at = [&](double distance_m) {
-    const double across_m = distance_m * sin_zenith;
-    const double up_m = eye_m + distance_m * ray.cos_zenith;
-    const double radius_m = std::sqrt(square(across_m) + square(up_m));
-    return RayPoint{std::max(radius_m - medium.radius_m, 0.0),
-                    static_cast<float>((rise_m + distance_m) / radius_m),
-                    static_cast<float>(across_m / radius_m), static_cast<float>(up_m / radius_m)};
-  };
-
   const auto green_depth = [&](const Amounts& amounts) {
     return medium.air_scattering_per_m[kGreenBand] * amounts.air +
            medium.scaled_aerosol_extinction_per_m[kGreenBand] * amounts.aerosol + 1e-30;
   };
-
-  SegmentedRay result{{}, point_at(start_m)};
+  AirWalk walk(medium, ray);
+  SegmentedRay result;
   result.segments.reserve(count);
-  double near_m = start_m;
-  Amounts near = medium.density_at(result.end.altitude_m);
   for (int i = 1; i <= count; ++i) {
-    const double far_m = span.distance_m(static_cast<double>(i) / count);
-    const RayPoint middle = point_at((near_m + far_m) / 2);
-    result.end = point_at(far_m);
-    const Amounts mid = medium.density_at(middle.altitude_m);
-    const Amounts far = medium.density_at(result.end.altitude_m);
-    const auto simpson = [&](float Amounts::*part) {
-      return static_cast<float>((near.*part + 4 * mid.*part + far.*part) * (far_m - near_m) / 6);
-    };
-    const Amounts amounts_m{simpson(&Amounts::air), simpson(&Amounts::aerosol),
-                            simpson(&Amounts::ozone)};
+    const Amounts amounts_m = walk.step_to(static_cast<double>(i) / count);
     // What the ray's start sees of the segment falls off along it, as the air thins and hides
     // itself.
-    const double falloff = green_depth(amounts_m) + std::log(green_depth(near) / green_depth(far));
+    const double falloff =
+        green_depth(amounts_m) + std::log(green_depth(walk.near) / green_depth(walk.far));
     const double centre = std::abs(falloff) < 1e-3 ? 0.5 : 1 / falloff - 1 / std::expm1(falloff);
-    result.segments.push_back({point_at(std::lerp(near_m, far_m, centre)), amounts_m});
-    near_m = far_m;
-    near = far;
+    result.segments.push_back(
+        {walk.point_at(std::lerp(walk.near_m, walk.far_m, centre)), amounts_m});
   }
+  result.end = walk.point_at(walk.far_m);
   return result;
+}
+
+Amounts amounts_along_m(const AirMedium& medium, const AirRay& ray, int count) {
+  AirWalk walk(medium, ray);
+  Amounts sum;
+  for (int i = 1; i <= count; ++i) {
+    const Amounts more = walk.step_to(static_cast<double>(i) / count);
+    sum = {sum.air + more.air, sum.aerosol + more.aerosol, sum.ozone + more.ozone};
+  }
+  return sum;
 }
 
 }  // namespace welkin

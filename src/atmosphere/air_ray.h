@@ -35,4 +35,7 @@ struct SegmentedRay {
 /// point, so that segments are short where the air is dense.
 SegmentedRay cut_into_segments(const AirMedium& medium, const AirRay& ray, int count);
 
+/// The sum over those segments, which is quicker to find.
+Amounts amounts_along_m(const AirMedium& medium, const AirRay& ray, int count);
+
 }  // namespace welkin

@@ -8,13 +8,7 @@ namespace welkin {
 
 Amounts amounts_to_space_m(const AirMedium& medium, double altitude_m, double cos_zenith,
                            int segments) {
-  Amounts sum;
-  for (const Segment& s : cut_into_segments(medium, {altitude_m, cos_zenith}, segments).segments) {
-    sum.air += s.amounts_m.air;
-    sum.aerosol += s.amounts_m.aerosol;
-    sum.ozone += s.amounts_m.ozone;
-  }
-  return sum;
+  return amounts_along_m(medium, {altitude_m, cos_zenith}, segments);
 }
 
 Spectrum beam_transmittance(const AirMedium& medium, double altitude_m, double cos_zenith,
@@ -28,6 +22,7 @@ Spectrum beam_transmittance(const AirMedium& medium, double altitude_m, double c
 }
 
 ColumnTable::ColumnTable(const AirMedium& medium) : amounts_m(size_t{kAltitudes} * kDirections) {
+  if (medium.is_empty()) return;
   parallel_for(kAltitudes, [&](int row) {
     const double altitude_m = kAirHeightM * square(row / (kAltitudes - 1.0));
     const double horizon =
@@ -35,7 +30,7 @@ ColumnTable::ColumnTable(const AirMedium& medium) : amounts_m(size_t{kAltitudes}
     for (int column = 0; column < kDirections; ++column) {
       const double cos_zenith = std::lerp(horizon, 1, square(column / (kDirections - 1.0)));
       amounts_m[row * kDirections + column] =
-          amounts_to_space_m(medium, altitude_m, cos_zenith, 32);
+          amounts_to_space_m(medium, altitude_m, cos_zenith, medium.has_coarse_tables ? 10 : 32);
     }
   });
 }

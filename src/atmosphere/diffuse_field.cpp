@@ -20,13 +20,15 @@ using Node = DiffuseField::Node;
 // Zenith angles are Gauss nodes on each side of the horizon, where the light changes fastest.
 constexpr int kSkyRays = 12;
 constexpr int kGroundRays = 7;
+constexpr int kCoarseSkyRays = 8;
+constexpr int kCoarseGroundRays = 5;
 constexpr int kAzimuths = kDegree + 1;  // Over half a turn; enough to tell every mode apart.
 
 /// A step takes its source from its middle, which loses light when the step is optically thick.
 int steps_for(const AirMedium& medium) {
   const double depth = medium.air_scattering_per_m[kGreenBand] * kAirScaleHeightM +
                        medium.aerosol_scattering_per_m[kGreenBand] * medium.aerosol_scale_height_m;
-  return static_cast<int>(std::min(14 + 16 * depth, 96.0));
+  return static_cast<int>(std::min((medium.has_coarse_tables ? 7 : 14) + 16 * depth, 96.0));
 }
 
 double azimuth_rad(int i) { return kPi * (i + 0.5) / kAzimuths; }
@@ -42,9 +44,11 @@ std::vector<Ring> rings_at(const AirMedium& medium, int level) {
   const double altitude_m = kAirHeightM * std::pow(level / (DiffuseField::kAltitudes - 1.0), 3);
   const double horizon = horizon_cosine(medium.radius_m + altitude_m, medium.radius_m);
   std::vector<Ring> rings;
+  const bool is_coarse = medium.has_coarse_tables;
   for (const bool to_ground : {false, true}) {
-    for (const auto [cosine, weight] : to_ground ? gauss_legendre(kGroundRays, -1, horizon)
-                                                 : gauss_legendre(kSkyRays, horizon, 1)) {
+    for (const auto [cosine, weight] :
+         to_ground ? gauss_legendre(is_coarse ? kCoarseGroundRays : kGroundRays, -1, horizon)
+                   : gauss_legendre(is_coarse ? kCoarseSkyRays : kSkyRays, horizon, 1)) {
       rings.push_back({trace_path(medium, {altitude_m, cosine, to_ground}, steps_for(medium)),
                        cosine, weight * 2 * kPi / kAzimuths});
     }
@@ -59,8 +63,13 @@ void add_first_order(const AirMedium& medium, const ColumnTable& table, const Ri
   std::vector<float> aerosol_phase(fan.size());
   for (int i = 0; i < fan.size(); ++i) {
     const double cosine = fan.cos_scattering(i, ring.cos_zenith);
+    double previous = 0;
+    double polynomial = 1;
+#pragma GCC unroll 12
     for (int l = 0; l <= kDegree; ++l) {
-      const auto term = static_cast<float>((2 * l + 1) / (4 * kPi) * legendre(l, cosine));
+      const auto term = static_cast<float>((2 * l + 1) / (4 * kPi) * polynomial);
+      previous = std::exchange(
+          polynomial, (2 * l + 1.0) / (l + 1) * cosine * polynomial - l / (l + 1.0) * previous);
       air_phase[i] += term * medium.air_moments[l];
       aerosol_phase[i] += term * medium.aerosol_moments[l];
     }
@@ -172,6 +181,10 @@ DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
     return DiffuseField{columns, Buffer<Node>(size_t{DiffuseField::kAltitudes} * columns.count)};
   };
   DiffuseField sum = make_field();
+  if (medium.is_empty()) {
+    std::ranges::fill(sum.nodes.span(), Node{});
+    return sum;
+  }
   DiffuseField last = make_field();
   DiffuseField next = make_field();
   std::vector<std::vector<Ring>> rings(DiffuseField::kAltitudes);
@@ -231,7 +244,8 @@ DiffuseField::Columns columns_in_sight(const AirMedium& medium, double altitude_
   const double last_rad = std::min(sun_zenith_rad + reach_rad, night_rad);
   // Twilight falls by a factor of e in a degree; daylight hardly changes in five.
   const double step_rad =
-      std::clamp((kPi / 2 - sun_zenith_rad - horizon_arc_rad) / 5, radians(0.75), radians(5));
+      std::clamp((kPi / 2 - sun_zenith_rad - horizon_arc_rad) / 5, radians(0.75), radians(5)) *
+      (medium.has_coarse_tables && sun_zenith_rad < kPi / 2 ? 2 : 1);
   const int count =
       std::min(static_cast<int>(std::ceil((last_rad - first_rad) / step_rad)) + 1, kMostColumns);
   check_invariant(count >= 2, "the diffuse field has columns to interpolate between");

@@ -85,6 +85,12 @@ LightTable::LightTable(const Atmosphere& atmosphere, double top_altitude_m)
   HWY_DYNAMIC_DISPATCH(fill)(atmosphere, *this);
 }
 
+LightTable::LightTable(const Atmosphere& atmosphere, double top_altitude_m, Rgb sunlight)
+    : sun(atmosphere.sun),
+      planet_radius_m(atmosphere.medium.radius_m),
+      top_m(top_altitude_m),
+      texels(size_t{kAltitudes} * kAngles, Block{{{sunlight.r, sunlight.g, sunlight.b}}}) {}
+
 void LightTable::look(const Vec3Batch& points_m, const FloatBatch& weight, int count,
                       LightBatch& light) const {
   HWY_DYNAMIC_DISPATCH(look_up)(*this, points_m, weight, count, light);

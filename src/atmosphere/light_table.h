@@ -21,6 +21,9 @@ struct LightTable {
 
   LightTable(const Atmosphere& atmosphere, double top_altitude_m);
 
+  /// The same sunlight everywhere, even from below, and no other light.
+  LightTable(const Atmosphere& atmosphere, double top_altitude_m, Rgb sunlight);
+
   /// Points are relative to the ground under the viewer. Those with a `weight` of 0 get zeros.
   void look(const Vec3Batch& points_m, const FloatBatch& weight, int count,
             LightBatch& light) const;

@@ -148,19 +148,30 @@ namespace welkin {
 HWY_EXPORT(look_at_sky);
 HWY_EXPORT(look_through_haze);
 
+namespace {
+
+constexpr ViewTable::Size kFineSky{
+    .sky_rows = 144, .ground_rows = 64, .azimuths = 48, .steps = 64, .slices = 1};
+constexpr ViewTable::Size kCoarseSky{
+    .sky_rows = 72, .ground_rows = 32, .azimuths = 32, .steps = 32, .slices = 1};
+constexpr ViewTable::Size kFineHaze{
+    .sky_rows = 64, .ground_rows = 40, .azimuths = 24, .steps = 48, .slices = 49};
+constexpr ViewTable::Size kCoarseHaze{
+    .sky_rows = 40, .ground_rows = 24, .azimuths = 16, .steps = 32, .slices = 33};
+
+}  // namespace
+
 SkyTable::SkyTable(const Atmosphere& atmosphere)
-    : table_(build_view_table(
-          atmosphere,
-          {.sky_rows = 144, .ground_rows = 64, .azimuths = 48, .steps = 64, .slices = 1})) {}
+    : table_(build_view_table(atmosphere,
+                              atmosphere.medium.has_coarse_tables ? kCoarseSky : kFineSky)) {}
 
 void SkyTable::look(const Vec3Batch& directions, SkyBatch& sky) const {
   HWY_DYNAMIC_DISPATCH(look_at_sky)(table_, directions, sky);
 }
 
 HazeTable::HazeTable(const Atmosphere& atmosphere)
-    : table_(build_view_table(
-          atmosphere,
-          {.sky_rows = 64, .ground_rows = 40, .azimuths = 24, .steps = 48, .slices = 49})) {}
+    : table_(build_view_table(atmosphere,
+                              atmosphere.medium.has_coarse_tables ? kCoarseHaze : kFineHaze)) {}
 
 void HazeTable::look(const RayPoints& points, HazeBatch& haze) const {
   HWY_DYNAMIC_DISPATCH(look_through_haze)(table_, points, haze);

@@ -23,6 +23,7 @@ HWY_INLINE Vector ray_through(const Camera& camera, const Frame3& frame, Real ri
   if (const auto* plane = std::get_if<Plane>(&camera.settings)) {
     return {x + constant(plane->center_m.x), y + constant(plane->center_m.y), constant(0)};
   }
+  if (camera.is_parallel()) return axis(frame.forward);
   if (std::holds_alternative<Equirectangular>(camera.settings)) {
     return (axis(frame.right) * sin(x) + axis(frame.forward) * cos(x)) * cos(y) +
            axis({0, 0, 1}) * sin(y);
@@ -43,10 +44,11 @@ HWY_INLINE Vector ray_through(const Camera& camera, const Frame3& frame, Real ri
 
 void shoot_tile(const Camera& camera, Vec2 first, RayBatch& rays) {
   const View& view = camera.view_at(first);
-  if (&view != &camera.view_at({first.x + kTileWidth - 1, first.y + kTileHeight - 1})) {
+  if (camera.is_parallel() ||
+      &view != &camera.view_at({first.x + kTileWidth - 1, first.y + kTileHeight - 1})) {
     for (int y = 0; y < kTileHeight; ++y) {
       for (int x = 0; x < kTileWidth; ++x)
-        rays.set(y * kTileWidth + x, camera.direction({first.x + x, first.y + y}));
+        camera.aim({first.x + x, first.y + y}, y * kTileWidth + x, rays);
     }
     return;
   }
@@ -68,29 +70,47 @@ namespace welkin {
 
 HWY_EXPORT(shoot_tile);
 
+namespace {
+
+/// The camera turns clockwise as it is seen from behind.
+Frame3 rolled(const Frame3& frame, double roll_deg) {
+  const double cosine = std::cos(radians(roll_deg));
+  const double sine = std::sin(radians(roll_deg));
+  return {frame.right * cosine - frame.up * sine, frame.up * cosine + frame.right * sine,
+          frame.forward};
+}
+
+}  // namespace
+
+Frame3 Orthographic::frame() const {
+  return rolled(look_toward(radians(azimuth_deg), radians(elevation_deg.value_or(0))), roll_deg);
+}
+
 Camera::Camera(const CameraSettings& of, int image_width, int image_height, Engine engine)
     : settings(of),
       width(image_width),
       height(image_height),
+      whole_{0, 0, width, height},
       views_{{{}, {width / 2.0, height / 2.0}}} {
-  const auto aim = [&](const auto& view, double elevation_deg) {
+  const auto turn = [&](const auto& view, double elevation_deg, double roll_deg) {
     altitude_m = view.altitude_m;
     position_m = view.position_m;
-    views_[0].frame = look_toward(radians(view.azimuth_deg), radians(elevation_deg));
+    views_[0].frame =
+        rolled(look_toward(radians(view.azimuth_deg), radians(elevation_deg)), roll_deg);
   };
   const auto set_pixel_size = [&](double size) { pixel_size = {size, size}; };
   match(
       settings,
       [&](const Perspective& view) {
-        aim(view, view.elevation_deg);
+        turn(view, view.elevation_deg, view.roll_deg);
         set_pixel_size(2 * std::tan(radians(view.fov_deg) / 2) / width);
       },
       [&](const Equirectangular& view) {
-        aim(view, 0);
+        turn(view, 0, 0);
         pixel_size = {2 * kPi / width, kPi / height};
       },
       [&](const Fisheye& view) {
-        aim(view, view.elevation_deg);
+        turn(view, view.elevation_deg, view.roll_deg);
         set_pixel_size(radians(view.fov_deg) / std::min(width, height));
       },
       [&](const Cubemap& cube) {
@@ -99,7 +119,11 @@ Camera::Camera(const CameraSettings& of, int image_width, int image_height, Engi
         cut_into_faces(cube.layout, engine);
         set_pixel_size(2.0 * grid_.columns / width);
       },
-      [&](const Plane& view) { set_pixel_size(view.width_m / width); });
+      [&](const Plane& view) { set_pixel_size(view.width_m / width); },
+      [&](const Orthographic& view) {
+        views_[0].frame = view.frame();
+        set_pixel_size(view.width_m.value_or(1) / width);
+      });
 }
 
 void Camera::cut_into_faces(CubeLayout layout, Engine engine) {
@@ -121,8 +145,37 @@ const View& Camera::view_at(Vec2 point) const {
   const auto cell = [](double position, int size, int count) {
     return std::clamp(static_cast<int>(position * count / size), 0, count - 1);
   };
-  return views_[cell(point.y, height, grid_.rows) * grid_.columns +
-                cell(point.x, width, grid_.columns)];
+  return views_[cell(point.y - whole_.top, whole_.height, grid_.rows) * grid_.columns +
+                cell(point.x - whole_.left, whole_.width, grid_.columns)];
+}
+
+RayBatch Camera::blank_rays(int samples) const {
+  // A small card keeps the detail of a large one, so that both show the same cloud.
+  constexpr double kFewestPixels = 768;
+  RayBatch rays;
+  if (const auto* view = std::get_if<Orthographic>(&settings)) {
+    rays.parallel = {{},
+                     static_cast<float>(view->depth_m.value_or(0)),
+                     std::min(footprint(samples),
+                              static_cast<float>(view->width_m.value_or(1) / kFewestPixels))};
+  } else {
+    rays.footprint = footprint(samples);
+  }
+  return rays;
+}
+
+void Camera::aim(Vec2 point, int i, RayBatch& rays) const {
+  rays.set(i, direction(point));
+  if (rays.parallel) rays.parallel->origin_m.set(i, origin_m(point));
+}
+
+Vec3 Camera::origin_m(Vec2 point) const {
+  const auto& slab = std::get<Orthographic>(settings);
+  const View& view = views_[0];
+  return slab.center_m.value_or(Vec3()) +
+         view.frame.right * ((point.x - view.middle.x) * pixel_size.x) +
+         view.frame.up * ((view.middle.y - point.y) * pixel_size.y) -
+         view.frame.forward * (slab.depth_m.value_or(0) / 2);
 }
 
 void Camera::shoot(Vec2 first, RayBatch& rays) const {
@@ -130,6 +183,33 @@ void Camera::shoot(Vec2 first, RayBatch& rays) const {
 }
 
 Vec3 Camera::direction(Vec2 point) const { return HWY_STATIC_DISPATCH(shoot_one)(*this, point); }
+
+std::optional<Vec2> Camera::point_toward(Vec3 toward) const {
+  if (is_parallel() || std::holds_alternative<Plane>(settings)) return {};
+  const View& view = *std::ranges::max_element(views_, {}, [&](const View& cell) {
+    return cell.is_blank ? -2 : dot(cell.frame.forward, toward);
+  });
+  const Vec3 seen{dot(toward, view.frame.right), dot(toward, view.frame.up),
+                  dot(toward, view.frame.forward)};
+  Vec2 offset{seen.x / seen.z, seen.y / seen.z};
+  if (std::holds_alternative<Equirectangular>(settings)) {
+    offset = {std::atan2(seen.x, seen.z), std::atan2(seen.y, std::hypot(seen.x, seen.z))};
+  } else if (const auto* lens = std::get_if<Fisheye>(&settings)) {
+    const double angle_rad = angle_between(toward, view.frame.forward);
+    if (angle_rad > radians(lens->fov_deg) / 2) return {};
+    const double bearing_rad = std::atan2(seen.y, seen.x);
+    offset = {angle_rad * std::cos(bearing_rad), angle_rad * std::sin(bearing_rad)};
+  } else if (seen.z <= 0) {
+    return {};
+  }
+  constexpr double kRounding = 1e-6;  // The edges of a map belong to it.
+  const Vec2 point{view.middle.x + offset.x / pixel_size.x,
+                   view.middle.y - offset.y / pixel_size.y};
+  const Vec2 inside{std::clamp(point.x, 0.0, width - kRounding),
+                    std::clamp(point.y, 0.0, height - kRounding)};
+  if (std::hypot(point.x - inside.x, point.y - inside.y) > 4 * kRounding) return {};
+  return inside;
+}
 
 double Camera::solid_angle_sr(Vec2 point) const {
   const Vec2 middle = view_at(point).middle;
@@ -157,11 +237,23 @@ bool Camera::sees(int x, int y) const {
   const View& view = view_at(point);
   if (!std::holds_alternative<Fisheye>(settings)) return !view.is_blank;
   return square(point.x - view.middle.x) + square(point.y - view.middle.y) <=
-         square(std::min(width, height) / 2.0);
+         square(std::min(whole_.width, whole_.height) / 2.0);
 }
 
 bool Camera::has_margins() const {
   return std::holds_alternative<Fisheye>(settings) || std::ranges::any_of(views_, &View::is_blank);
+}
+
+Camera Camera::cropped(const PixelRect& part) const {
+  Camera crop = *this;
+  crop.width = part.width;
+  crop.height = part.height;
+  crop.window.reset();
+  crop.whole_.left -= part.left;
+  crop.whole_.top -= part.top;
+  for (View& view : crop.views_)
+    view.middle = {view.middle.x - part.left, view.middle.y - part.top};
+  return crop;
 }
 
 Camera Camera::compact() const {

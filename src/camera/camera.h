@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct Perspective {
   double fov_deg = 70;  ///< Horizontal.
   double altitude_m = 2;
   Vec2 position_m = {};
+  double roll_deg = 0;
 };
 
 struct Equirectangular {
@@ -29,6 +31,7 @@ struct Fisheye {
   double fov_deg = 180;  ///< Across the circle.
   double altitude_m = 2;
   Vec2 position_m = {};
+  double roll_deg = 0;
 };
 
 struct Cubemap {
@@ -42,7 +45,37 @@ struct Plane {
   Vec2 center_m;
 };
 
-using CameraSettings = std::variant<Perspective, Equirectangular, Fisheye, Cubemap, Plane>;
+/// What is left out is fitted to the clouds.
+struct Orthographic {
+  double azimuth_deg = 0;
+  std::optional<double> elevation_deg = {};
+  double roll_deg = 0;
+  std::optional<double> width_m = {};
+  std::optional<Vec3> center_m = {};
+  std::optional<double> depth_m = {};  ///< Of the slab that is seen, about the centre.
+  double margin = 0.03;
+
+  [[nodiscard]] Frame3 frame() const;
+};
+
+using CameraSettings =
+    std::variant<Perspective, Equirectangular, Fisheye, Cubemap, Plane, Orthographic>;
+
+struct PixelPlace {
+  int x = 0;
+  int y = 0;
+};
+
+struct PixelRect {
+  int left = 0;
+  int top = 0;
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] bool holds(int x, int y) const {
+    return x >= left && x < left + width && y >= top && y < top + height;
+  }
+};
 
 /// The pixels of one batch, row by row.
 inline constexpr int kTileWidth = 32;
@@ -60,11 +93,23 @@ struct Camera {
   Camera(const CameraSettings& of, int image_width, int image_height,
          Engine engine = Engine::kNone);
 
+  /// Rays with the footprint of one of this many samples in a pixel, for `shoot` or `aim` to fill.
+  [[nodiscard]] RayBatch blank_rays(int samples) const;
+
   /// The rays through the tile whose first sample lies at `first`.
   void shoot(Vec2 first, RayBatch& rays) const;
 
+  /// Makes ray `i` the one through this point.
+  void aim(Vec2 point, int i, RayBatch& rays) const;
+
   /// One such ray, in full precision.
   [[nodiscard]] Vec3 direction(Vec2 point) const;
+
+  /// Where an orthographic camera's ray starts.
+  [[nodiscard]] Vec3 origin_m(Vec2 point) const;
+
+  /// The point that looks this way, if the picture has one.
+  [[nodiscard]] std::optional<Vec2> point_toward(Vec3 toward) const;
 
   /// Per square pixel, at this point.
   [[nodiscard]] double solid_angle_sr(Vec2 point) const;
@@ -75,6 +120,16 @@ struct Camera {
   /// False for a pixel in the margins: outside a fisheye's circle, or beside a cross.
   [[nodiscard]] bool sees(int x, int y) const;
   [[nodiscard]] bool has_margins() const;
+
+  /// False also outside the window.
+  [[nodiscard]] bool shades(int x, int y) const {
+    return (!window || window->holds(x, y)) && sees(x, y);
+  }
+
+  [[nodiscard]] bool is_parallel() const { return std::holds_alternative<Orthographic>(settings); }
+
+  /// One whose picture is this part of this one's.
+  [[nodiscard]] Camera cropped(const PixelRect& part) const;
 
   /// One that sees the same at the same detail, with the least margins.
   [[nodiscard]] Camera compact() const;
@@ -91,11 +146,13 @@ struct Camera {
   int height;
   double altitude_m = 0;
   Vec2 position_m;  ///< East and north of the scene's origin.
-  Vec2 pixel_size;  ///< The most that a pixel spans: radians, or metres on the plane.
+  Vec2 pixel_size;  ///< The most that a pixel spans: radians, or metres if rays do not spread.
+  std::optional<PixelRect> window;  ///< If only these pixels are wanted.
 
  private:
   void cut_into_faces(CubeLayout layout, Engine engine);
 
+  PixelRect whole_;  // The picture that this is a crop of.
   CubeGrid grid_;
   std::vector<View> views_;  // Row by row.
 };

@@ -24,6 +24,16 @@ std::vector<std::string> all_overrides(const RenderArguments& arguments) {
   return overrides;
 }
 
+PictureLayout layout_of(const RenderArguments& arguments) {
+  if (arguments.sheet)
+    return ContactSheet{parse_variation("--sheet", *arguments.sheet, arguments.columns)};
+  if (arguments.atlas)
+    return CardAtlas{parse_variation("--atlas", *arguments.atlas, arguments.columns)};
+  if (arguments.columns > 0) throw Error("--columns: expected --sheet or --atlas beside it");
+  if (arguments.region) return parse_region(*arguments.region);
+  return {};
+}
+
 /// Goes on after an `Error`, and throws them all as one at the end.
 void try_each(const std::vector<std::string>& files,
               const std::function<void(const std::string&)>& work) {
@@ -41,9 +51,11 @@ void try_each(const std::vector<std::string>& files,
 }  // namespace
 
 void run_render(const RenderArguments& arguments) {
-  const Scene scene = Scene::load(arguments.scene, all_overrides(arguments), arguments);
+  const std::vector<std::string> overrides = all_overrides(arguments);
+  std::optional<Scene> scene;
+  if (!arguments.watch) scene = Scene::load(arguments.scene, overrides, arguments);
   const BatchOptions options = batch_options(arguments);
-  Sequence sequence{arguments.outputs};
+  Sequence sequence{.outputs = arguments.outputs, .layout = layout_of(arguments)};
   if (arguments.frames) sequence.frames = parse_frames(*arguments.frames);
   for (const std::string& pass : arguments.passes) sequence.passes.push_back(parse_pass(pass));
   if (sequence.outputs.empty()) {
@@ -52,8 +64,10 @@ void run_render(const RenderArguments& arguments) {
     sequence.outputs = {name.stem().string() + (numbered ? "-####.png" : ".png")};
   }
   guard_outputs();
-  for (const std::string& warning : scene.warnings()) print_warning(warning);
-  scene.write(sequence, options, Terminal("rendering", arguments.quiet).listener());
+  Terminal terminal("rendering", arguments.quiet);
+  if (!scene) watch(arguments.scene, overrides, arguments, sequence, options, terminal.listener());
+  for (const std::string& warning : scene->warnings()) print_warning(warning);
+  scene->write(sequence, options, terminal.listener());
 }
 
 void run_bake(const BakeArguments& arguments) {

@@ -26,6 +26,11 @@ struct RenderArguments : BatchArguments, SceneOptions {
   std::optional<std::string> quality;
   std::optional<std::string> samples;
   std::optional<std::string> frames;
+  std::optional<std::string> region;
+  std::optional<std::string> sheet;
+  std::optional<std::string> atlas;
+  int columns = 0;
+  bool watch = false;
 };
 
 struct BakeArguments : BatchArguments {

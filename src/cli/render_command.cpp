@@ -18,17 +18,39 @@ void add_render(CLI::App& app) {
                "Change a key of the scene; may be repeated");
   command
       .add_option("--camera", arguments->camera,
-                  "perspective, equirectangular, fisheye, cubemap or plane, at a fitting size")
+                  "perspective, equirectangular, fisheye, cubemap, plane or orthographic, at a "
+                  "fitting size")
       ->type_name("TYPE");
   command
       .add_option("--target", arguments->target,
                   "Make a sky for blender, godot, threejs, unity or unreal")
       ->type_name("ENGINE");
   add_repeated(command, "--pass", arguments->passes, "NAME=FILE",
-               "Also write opacity, distance, clear or shadow; may be repeated");
+               "Also write opacity, distance, clear, layer, optical_depth, shadow, "
+               "six_way_positive or six_way_negative; may be repeated");
   command.add_option("--quality", arguments->quality, "draft, standard, high or reference")
       ->type_name("NAME");
   command.add_option("--samples", arguments->samples, "Rays a pixel")->type_name("N");
+  command.add_flag(
+      "--watch", arguments->watch,
+      "Render again, a draft first, whenever the scene or a file that it names is saved");
+  CLI::Option* region = command
+                            .add_option("--region", arguments->region,
+                                        "Render these pixels only, at the whole picture's exposure")
+                            ->type_name("X,Y,W,H");
+  CLI::Option* sheet =
+      command
+          .add_option(
+              "--sheet", arguments->sheet,
+              "Make a labelled contact sheet of one key's values: A,B,C or A..B or A..B:STEP")
+          ->type_name("PATH=VALUES")
+          ->excludes(region);
+  command.add_option("--atlas", arguments->atlas, "Make a texture with a card for each such value")
+      ->type_name("PATH=VALUES")
+      ->excludes(region)
+      ->excludes(sheet);
+  command.add_option("--columns", arguments->columns, "The columns of a sheet or an atlas")
+      ->check(CLI::Range(1, static_cast<int>(Variation::kMostValues)));
   command.add_option("--frames", arguments->frames, "The first and last frame, counted from 0")
       ->type_name("A-B");
   command.add_option("--shard", arguments->shard, "Render every Nth of those frames, from the Ith")
@@ -45,6 +67,8 @@ void add_render(CLI::App& app) {
   command.footer(R"(Examples:
   welkin render layered -o sky.png -o sky.exr
   welkin render sunset --set sun.elevation_deg=-2 --size 1280x720
+  welkin render sky.json --watch
+  welkin render cumulus --quality draft --sheet seed=1..12
   welkin render timelapse -o dusk.mp4
   welkin render cumulus --target blender --size 4096x2048 -o sky.exr --report light.json)");
   command.callback([arguments] { run_render(*arguments); });

@@ -62,6 +62,11 @@ void Terminal::erase_bar() {
 void Terminal::draw_bar(double fraction) {
   constexpr int kWidth = 30;
   constexpr double kIntervalS = 0.1;
+  if (fraction < last_fraction_) {  // Under --watch, another run has begun.
+    start_ = std::chrono::steady_clock::now();
+    drawn_at_s_ = -1;
+  }
+  last_fraction_ = fraction;
   const double now_s =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   if (!has_bar_ || now_s < drawn_at_s_ + kIntervalS) return;

@@ -38,6 +38,7 @@ class Terminal {
   bool is_drawn_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double drawn_at_s_ = -1;
+  double last_fraction_ = 0;
 };
 
 }  // namespace welkin::cli

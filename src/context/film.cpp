@@ -27,7 +27,7 @@ SceneSettings without_clouds(SceneSettings scene) {
 
 RenderedFrame Film::render(const FrameRequest& request) {
   const SceneSettings still = scene_at(scene_, request.frame);
-  RenderedFrame frame = context_.render(still, request.on_progress, request.passes);
+  RenderedFrame frame = context_.render(still, request.on_progress, request.passes, request.scope);
   if (request.is_exposed && scene_.animation.frames > 1 && still.is_physical() &&
       still.output.auto_exposure && !still.clouds.empty()) {
     frame.exposure_metering =
@@ -41,7 +41,7 @@ RenderedFrame Film::render(const FrameRequest& request) {
 Metering Film::meter_sketch(SceneSettings still, const ProgressCallback& on_progress) {
   still.image = sketch_of(still.image);
   still.quality = Quality::kDraft;
-  return context_.render(still, on_progress).metering;
+  return context_.render(still, on_progress, {}, {.report = false}).metering;
 }
 
 Film::CloudEffect Film::effect_at(int frame, const ProgressCallback& on_progress) {

@@ -12,6 +12,7 @@ struct FrameRequest {
   /// False if no 8-bit picture will be made of it, which saves metering the frames round it.
   bool is_exposed = true;
   ProgressCallback on_progress = {};
+  RenderScope scope = {};
 };
 
 /// Renders the frames of a scene. Each depends on the scene and its own number alone.
@@ -20,6 +21,8 @@ class Film {
   Film(SceneSettings scene, RenderContext& context) : scene_(std::move(scene)), context_(context) {}
 
   RenderedFrame render(const FrameRequest& request);
+
+  [[nodiscard]] const SceneSettings& scene() const { return scene_; }
 
  private:
   /// What clouds do to a meter's readings, as natural logarithms.

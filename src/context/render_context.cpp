@@ -2,9 +2,89 @@
 
 #include "context/heavens.h"
 #include "context/resolve.h"
+#include "render/card_frame.h"
+#include "render/cloud_matte.h"
+#include "render/refine.h"
+#include "render/six_way.h"
 #include "render/sunlight.h"
+#include "welkin/error.h"
 
 namespace welkin {
+namespace {
+
+double layer_width_m(const SceneSettings& scene) {
+  constexpr double kUntiledM = 16e3;
+  for (const CloudLayer& layer : scene.clouds) {
+    const auto* volume = std::get_if<Volumetric>(&layer);
+    if (volume != nullptr && volume->tile_m) return *volume->tile_m;
+  }
+  return kUntiledM;
+}
+
+/// Also states in `scene` how the camera was fitted.
+World resolve_card(SceneSettings& scene, Assets& assets) {
+  constexpr double kLevelRadiusM = 1e9;  // So that opposite edges of a tile stand alike.
+  SceneSettings level = scene;
+  level.planet = {kLevelRadiusM, PlanetSky::kThin};
+  level.ground = {};
+  World world = resolve_world(level, assets);
+  scene.camera = frame_clouds(world, layer_width_m(scene));
+  world.camera = scene.make_camera();
+  return world;
+}
+
+void crop_frame(const PixelRect& part, RenderedFrame& frame) {
+  RenderedFrame::for_each_plane([&](auto member) {
+    auto& whole = frame.*member;
+    if (whole.width() == 0) return;
+    std::remove_reference_t<decltype(whole)> kept(part.width, part.height);
+    paste(whole, -part.left, -part.top, kept);
+    whole = std::move(kept);
+  });
+  frame.camera = frame.camera.cropped(part);
+}
+
+/// Deals the progress out to the stages, by their rough cost beside the picture's.
+class Stages {
+ public:
+  Stages(const ProgressCallback& whole, const Passes& passes) : whole_(whole) {
+    for (const Pass pass : passes) total_ += cost_of(pass);
+  }
+
+  /// For no pass, the picture's.
+  ProgressCallback next(std::optional<Pass> pass = {}) {
+    const double from = std::exchange(done_, done_ + (pass ? cost_of(*pass) : 1));
+    return part_of(whole_, from / total_, done_ / total_);
+  }
+
+ private:
+  static double cost_of(Pass pass) {
+    if (pass == Pass::kOpacity || pass == Pass::kDistance) return 0;  // They come with the picture.
+    return is_six_way(pass) ? 3 : 0.125;
+  }
+
+  const ProgressCallback& whole_;
+  double total_ = 1;
+  double done_ = 0;
+};
+
+void add_passes(const World& world, const Passes& passes, Stages& stages, RenderedFrame& frame) {
+  for (const Pass pass : passes) {
+    if (pass == Pass::kLayer || pass == Pass::kOpticalDepth) {
+      const ProgressCallback on_labels = stages.next(pass);
+      if (frame.labels.width() == 0) frame.labels = render_labels(world, on_labels);
+    } else if (pass == Pass::kSixWayPositive) {
+      frame.six_way_positive = render_six_way(world, 1, stages.next(pass));
+    } else if (pass == Pass::kSixWayNegative) {
+      frame.six_way_negative = render_six_way(world, -1, stages.next(pass));
+    } else if (pass == Pass::kShadow) {
+      frame.shadow = map_shadows(world, frame.scene.output.shadow_map, stages.next(pass),
+                                 frame.scene.quality == Quality::kDraft);
+    }
+  }
+}
+
+}  // namespace
 
 RenderContext::RenderContext() : assets_(std::make_unique<Assets>()) {}
 RenderContext::~RenderContext() = default;
@@ -12,26 +92,40 @@ RenderContext::~RenderContext() = default;
 void RenderContext::drop_unused() { assets_->drop_unused(); }
 
 RenderedFrame RenderContext::render(const SceneSettings& settings,
-                                    const ProgressCallback& on_progress, const Passes& passes) {
-  const SceneSettings scene = place_lights(settings);
-  const bool wants_matte =
-      scene.is_transparent() || passes.contains(Pass::kOpacity) || passes.contains(Pass::kDistance);
-  const ProgressCallback on_picture = part_of(on_progress, 0, passes.empty() ? 1 : 0.8);
+                                    const ProgressCallback& on_progress, const Passes& passes,
+                                    const RenderScope& scope) {
+  SceneSettings scene = place_lights(settings);
+  if (auto* air = std::get_if<Air>(&scene.sky))
+    air->has_coarse_tables = scene.quality == Quality::kDraft;
+  const bool wants_six_way = std::ranges::any_of(passes, is_six_way);
+  const RenderExtras extras{scene.is_transparent() || wants_six_way ||
+                                passes.contains(Pass::kOpacity) || passes.contains(Pass::kDistance),
+                            scope.report, scene.quality == Quality::kDraft};
+  Stages stages(on_progress, passes);
   std::optional<World> world;
-  if (!scene.is_flat()) world = resolve_world(scene, *assets_);
-  RenderedFrame frame{world ? render_world(*world, wants_matte, on_picture)
-                            : render_world(resolve_flat_world(scene), wants_matte, on_picture),
+  if (std::holds_alternative<Orthographic>(scene.camera)) {
+    world = resolve_card(scene, *assets_);
+  } else if (!scene.is_flat()) {
+    world = resolve_world(scene, *assets_);
+  }
+  if (world && wants_six_way && !has_only_single_clouds(*world))
+    throw Error(
+        "clouds: expected single clouds for the six-way passes, got a layer, which no light can "
+        "reach from the side");
+  if (world && scope.crop)
+    world->camera.window = world->is_path_traced ? *scope.crop : window_round(*scope.crop);
+  RenderedFrame frame{world ? render_world(*world, extras, stages.next())
+                            : render_world(resolve_flat_world(scene), extras.matte, stages.next()),
                       scene};
   frame.exposure_metering = frame.metering;
+  if (world) add_passes(*world, passes, stages, frame);
+  if (scope.crop) crop_frame(*scope.crop, frame);
   if (passes.contains(Pass::kClear)) {
-    SceneSettings clear = scene;
-    clear.clouds.clear();
-    frame.clear = std::make_unique<RenderedFrame>(render(clear, part_of(on_progress, 0.8, 0.85)));
+    scene.clouds.clear();
+    frame.clear = std::make_unique<RenderedFrame>(
+        render(scene, stages.next(Pass::kClear), {}, {false, scope.crop}));
     frame.clear->exposure_metering = frame.metering;  // So that the two blend after exposure, too.
   }
-  if (passes.contains(Pass::kShadow) && world)
-    frame.shadow = map_shadows(*world, scene.output.shadow_map, part_of(on_progress, 0.85, 1),
-                               scene.quality == Quality::kDraft);
   return frame;
 }
 

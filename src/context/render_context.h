@@ -9,6 +9,13 @@ namespace welkin {
 
 class Assets;
 
+/// One picture of an atlas or a contact sheet.
+struct FrameCell {
+  std::string value;
+  PixelRect place;
+  std::string report;  ///< Its own entry, if a report was wanted.
+};
+
 /// A rendering with its passes, and the settings that say how to save it.
 struct RenderedFrame : Rendering {
   SceneSettings scene;  ///< With its lights placed.
@@ -17,6 +24,26 @@ struct RenderedFrame : Rendering {
   // Each is empty unless it was asked for, like the matte. A transparent sky always has that.
   std::unique_ptr<RenderedFrame> clear = {};
   Raster<float> shadow = {};
+  Raster<Label> labels = {};
+  Image six_way_positive = {};
+  Image six_way_negative = {};
+  std::vector<FrameCell> cells = {};  ///< If it is made of several pictures.
+
+  /// Calls `take` with the member for each raster that has the picture's size, if it is not empty.
+  template <class Take>
+  static void for_each_plane(const Take& take) {
+    take(&RenderedFrame::image);
+    take(&RenderedFrame::matte);
+    take(&RenderedFrame::labels);
+    take(&RenderedFrame::six_way_positive);
+    take(&RenderedFrame::six_way_negative);
+  }
+};
+
+/// How much of a still is wanted. No pixel depends on it, but for a path tracer's noise.
+struct RenderScope {
+  bool report = true;  ///< Whether to measure the sky.
+  std::optional<PixelRect> crop = {};
 };
 
 /// Renders stills, and keeps what is costly from one to the next. That only saves time: no picture
@@ -27,7 +54,7 @@ class RenderContext {
   ~RenderContext();
 
   RenderedFrame render(const SceneSettings& settings, const ProgressCallback& on_progress = {},
-                       const Passes& passes = {});
+                       const Passes& passes = {}, const RenderScope& scope = {});
 
   /// Frees the assets that no render has used since the last call.
   void drop_unused();

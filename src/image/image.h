@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -35,6 +36,15 @@ class Raster {
   int height_ = 0;
   Buffer<Pixel> pixels_;
 };
+
+/// Copies all of `from` that lands within `to`, with its top left corner there.
+template <class Pixel>
+void paste(const Raster<Pixel>& from, int left, int top, Raster<Pixel>& to) {
+  const int first = std::max(left, 0);
+  const int count = std::min(left + from.width(), to.width()) - first;
+  for (int y = std::max(top, 0); count > 0 && y < std::min(top + from.height(), to.height()); ++y)
+    std::copy_n(&from.at(first - left, y - top), count, &to.at(first, y));
+}
 
 using Image = Raster<Rgb>;
 

@@ -16,8 +16,7 @@ struct Ambient {
   /// Of radiance, in the orthonormal real basis whose members are positive multiples of
   /// 1, y, z, x, xy, yz, 3z^2 - 1, xz and x^2 - y^2.
   std::array<Rgb, 9> harmonics{};
-  Rgb fog_color;           ///< The mean just above the level.
-  double cloud_cover = 0;  ///< The mean opacity over the upper half.
+  Rgb fog_color;  ///< The mean just above the level.
 };
 
 /// What is seen toward each node of a rule.
@@ -26,7 +25,7 @@ struct SkySamples {
   std::vector<Rgb> radiance = {};
 };
 
-/// The harmonics are in `axes`. It leaves `cloud_cover` at 0.
+/// The harmonics are in `axes`.
 Ambient integrate_ambient(const SkySamples& sky, const Axes& axes);
 
 }  // namespace welkin

@@ -8,4 +8,9 @@ Rgb PaintedSky::radiance(double cos_zenith) const {
   return color.at(0);
 }
 
+std::function<Rgb(double)> radiance_of(const std::optional<PaintedSky>& sky) {
+  if (!sky) return {};
+  return std::bind_front(&PaintedSky::radiance, *sky);
+}
+
 }  // namespace welkin

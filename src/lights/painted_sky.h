@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -18,5 +19,8 @@ struct PaintedSky {
 
   [[nodiscard]] Rgb radiance(double cos_zenith) const;
 };
+
+/// Its `radiance`, for code that knows no painted skies. Empty if there is none.
+std::function<Rgb(double)> radiance_of(const std::optional<PaintedSky>& sky);
 
 }  // namespace welkin

@@ -16,6 +16,6 @@ inline constexpr float kSkyRuleFootprintRad = 3e-3F;
 
 /// A rule for integrating over the sphere, in whole batches of nodes that lie close together. It is
 /// finest round the sun, where thin cloud glows.
-std::vector<SkyNode> sky_rule(Vec3 sun);
+std::vector<SkyNode> sky_rule(Vec3 sun, bool is_draft = false);
 
 }  // namespace welkin

@@ -9,7 +9,7 @@
 namespace welkin {
 namespace {
 
-static_assert(FrameRange::kHighest == kLastFrame && PassOutput::kNames.size() == kPassNames.size());
+static_assert(FrameRange::kHighest == kLastFrame);
 
 bool is_numbered(const std::string& pattern) { return number_frame(pattern, 0) != pattern; }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "context/film.h"
 #include "core/interrupt.h"
 #include "core/random.h"
 #include "core/stopwatch.h"
@@ -14,6 +13,7 @@
 #include "output/stamp.h"
 #include "output/video.h"
 #include "scene/scene_file.h"
+#include "welkin/error.h"
 
 namespace welkin {
 namespace {
@@ -24,29 +24,35 @@ std::vector<std::string> paths_of(const std::vector<PictureFile>& files) {
   return paths;
 }
 
-/// Of this program's version, the scene and the tables that it names.
+/// Of this program's version, the scene and the files that it names.
 uint64_t digest_of_scene(const SceneSettings& scene) {
-  // A table counts by what it holds, so that it may lie in another folder on another machine.
+  // A file counts by what it holds, so that it may lie in another folder on another machine.
   SceneSettings portable = scene;
   for (CloudLayer& layer : portable.clouds) {
-    TableLight* light = table_light_of(layer);
-    if (light != nullptr && !light->lut.empty())
-      light->lut = std::to_string(checksum_of(light->lut));
+    for (std::filesystem::path* file : files_of(layer)) *file = std::to_string(checksum_of(*file));
   }
   return digest_of(WELKIN_VERSION + scene_to_json(portable));
 }
 
+uint64_t digest_of_frames(const Composer& composer) {
+  if (composer.key().empty()) return digest_of_scene(composer.scene());
+  std::string text = composer.key();
+  for (const Film& film : composer.films())
+    text += fmt::format(" {}", digest_of_scene(film.scene()));
+  return digest_of(text);
+}
+
 class FrameWriter {
  public:
-  FrameWriter(const SceneSettings& scene, const Sequence& sequence, const BatchOptions& options,
+  FrameWriter(Composer& composer, const Sequence& sequence, const BatchOptions& options,
               const Listener& listener)
-      : scene_(scene),
+      : composer_(composer),
+        scene_(composer.scene()),
         options_(options),
         listener_(listener),
-        plan_(plan_frames(sequence, options, scene.animation)),
-        scene_json_(scene_to_json(scene)),
-        digest_(plan_.stamped ? digest_of_scene(scene) : 0),
-        film_(scene, context_) {}
+        plan_(plan_frames(sequence, options, scene_.animation)),
+        scene_json_(scene_to_json(scene_)),
+        digest_(plan_.stamped ? digest_of_frames(composer) : 0) {}
 
   void check_outputs(Claims claims) const;
   void run();
@@ -59,14 +65,13 @@ class FrameWriter {
             const ProgressCallback& on_progress);
   [[nodiscard]] std::string summary(int kept, double seconds) const;
 
+  Composer& composer_;
   const SceneSettings& scene_;
   const BatchOptions& options_;
   const Listener& listener_;
   FramePlan plan_;
   std::string scene_json_;
   uint64_t digest_;
-  RenderContext context_;
-  Film film_;
   OutputSet final_outputs_;
   std::list<VideoEncoder> encoders_;
   std::vector<std::string> report_entries_;
@@ -74,6 +79,13 @@ class FrameWriter {
 };
 
 void FrameWriter::check_outputs(Claims claims) const {
+  const std::vector<PictureFile> first_files = files_of(plan_.range.first);
+  composer_.check_passes(passes_in(first_files));
+  for (const PictureFile& file : first_files) {
+    if (composer_.is_sheet() && !file.is_exposed())
+      throw Error(file.path + ": expected a name that ends in .png or .jpg for a contact sheet");
+  }
+  for (const Film& film : composer_.films()) protect_tables(film.scene(), claims);
   claims.claim_writable(plan_.videos);
   // The frames of other shards are claimed too, since they land in the same folders.
   for (int frame = plan_.range.first; frame <= plan_.range.last; ++frame) {
@@ -115,8 +127,11 @@ void FrameWriter::make(int frame, const std::vector<PictureFile>& files, OutputS
   const Stopwatch clock;
   const bool is_exposed =
       !encoders_.empty() || std::ranges::any_of(files, &PictureFile::is_exposed);
-  const RenderedFrame rendering =
-      film_.render({frame, passes_in(files), is_exposed, part_of(on_progress, 0, kRenderingShare)});
+  const RenderedFrame rendering = composer_.render({frame,
+                                                    passes_in(files),
+                                                    is_exposed,
+                                                    part_of(on_progress, 0, kRenderingShare),
+                                                    {options_.report.has_value()}});
   FrameRecord record{frame, paths_of(files), clock.seconds()};
   for (size_t i = 0; i < files.size(); ++i) {
     const ProgressCallback on_file =
@@ -147,8 +162,9 @@ std::string FrameWriter::summary(int kept, double seconds) const {
   } else {
     names.insert(names.end(), plan_.images.begin(), plan_.images.end());
   }
-  const std::string what =
-      fmt::format("{} ({}x{})", fmt::join(names, ", "), scene_.image.width, scene_.image.height);
+  const Camera camera = composer_.camera();
+  const std::string what = fmt::format("{} ({}x{})", fmt::join(names, ", "), camera.width,
+                                       scene_.has_separate_faces() ? camera.width : camera.height);
   if (plan_.frames.size() == 1)
     return kept > 0 ? "kept " + what : fmt::format("wrote {} in {:.2f} s", what, seconds);
   return fmt::format("wrote {} frame{} of {} in {:.2f} s{}", made, made == 1 ? "" : "s", what,
@@ -157,7 +173,8 @@ std::string FrameWriter::summary(int kept, double seconds) const {
 
 void FrameWriter::run() {
   const Stopwatch clock;
-  const Camera camera = scene_.make_camera();
+  const Camera camera = composer_.camera();
+  for (const std::string& warning : composer_.warnings()) listener_.on_warning(warning);
   Leftovers leftovers;
   for (const std::string& path : plan_.videos) {
     leftovers.remove_those_of(path);
@@ -195,15 +212,15 @@ void FrameWriter::run() {
 
 void protect_tables(const SceneSettings& scene, Claims& claims) {
   for (CloudLayer layer : scene.clouds) {
-    const TableLight* light = table_light_of(layer);
-    if (light != nullptr && !light->lut.empty())
-      claims.protect(light->lut, "the table " + light->lut.string());
+    const std::string role = table_light_of(layer) != nullptr ? "the table " : "the input ";
+    for (const std::filesystem::path* file : files_of(layer))
+      claims.protect(*file, role + file->string());
   }
 }
 
-void write_frames(const SceneSettings& scene, Claims claims, const Sequence& sequence,
+void write_frames(Composer& composer, Claims claims, const Sequence& sequence,
                   const BatchOptions& options, const Listener& listener) {
-  FrameWriter writer(scene, sequence, options, listener);
+  FrameWriter writer(composer, sequence, options, listener);
   writer.check_outputs(std::move(claims));
   writer.run();
 }

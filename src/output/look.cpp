@@ -25,6 +25,17 @@ void add_glare(const Camera& camera, Vec3 sun, Rgb irradiance, int y, std::span<
 Display display_for(const RenderedFrame& frame, int top) {
   const OutputSettings& output = frame.scene.output;
   const auto stops = static_cast<float>(std::exp2(output.exposure_ev));
+  if (frame.camera.is_parallel() && frame.scene.is_transparent() &&
+      output.transfer == Transfer::kSrgb) {
+    // Tuned so that a card is as bright as the same cloud in a sky. No meter: cards must match.
+    constexpr float kCardGain = 1.75F;
+    return {Rgb{1, 1, 1} * (kCardGain * stops),
+            true,
+            output.transfer,
+            static_cast<float>(output.saturation),
+            static_cast<float>(output.contrast),
+            static_cast<float>(output.tint)};
+  }
   if (!frame.scene.is_physical()) return {{stops, stops, stops}, false, output.transfer};
   const Metering& metering = frame.exposure_metering;
   const float exposure = output.auto_exposure ? automatic_exposure(metering, output.nits_per_unit)

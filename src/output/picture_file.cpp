@@ -12,12 +12,12 @@ namespace {
 void check_format(const SceneSettings& scene, const PictureFile& file) {
   const ImageFormat format = format_of(file.path);
   const std::optional<Pass> pass = file.contents.pass;
-  if (pass == Pass::kDistance && format != ImageFormat::kExr) {
-    throw Error(
-        fmt::format("{}: expected a name that ends in .exr for the distance pass", file.path));
+  if ((pass == Pass::kDistance || pass == Pass::kOpticalDepth) && format != ImageFormat::kExr) {
+    throw Error(fmt::format("{}: expected a name that ends in .exr for the {} pass", file.path,
+                            name_of(*pass)));
   }
   if (format == ImageFormat::kExr || format == ImageFormat::kPng) return;
-  if (pass == Pass::kOpacity || pass == Pass::kShadow) {
+  if (pass && pass != Pass::kClear) {
     throw Error(fmt::format("{}: expected a name that ends in .png or .exr for the {} pass",
                             file.path, name_of(*pass)));
   }
@@ -59,13 +59,24 @@ ImageFormat format_of(const std::filesystem::path& path) {
 }
 
 Pass pass_named(const std::string& name) {
-  const std::vector<std::string_view> names(kPassNames.begin(), kPassNames.end());
+  const std::vector<std::string_view> names(PassOutput::kNames.begin(), PassOutput::kNames.end());
   const auto found = std::ranges::find(names, name);
   if (found != names.end()) return static_cast<Pass>(found - names.begin());
   throw Error(fmt::format(R"(passes: expected {}, got "{}")", list_choices(names), name));
 }
 
 void check_pass(const SceneSettings& scene, Pass pass, const std::string& place) {
+  const bool is_card = std::holds_alternative<Orthographic>(scene.camera);
+  if (is_six_way(pass) && (!is_card || scene.is_path_traced())) {
+    throw Error(fmt::format(
+        R"({}: expected the orthographic camera, and a quality below "reference", for the pass "{}")",
+        place, name_of(pass)));
+  }
+  if (is_card && pass == Pass::kShadow) {
+    throw Error(
+        place +
+        R"(: expected a camera that stands somewhere for the pass "shadow", got "orthographic")");
+  }
   if (!scene.is_flat() || pass == Pass::kOpacity || pass == Pass::kClear) return;
   throw Error(
       fmt::format(R"({}: expected the pass "opacity" or "clear" with the plane camera, got "{}")",

@@ -1,5 +1,6 @@
 #include "output/report.h"
 
+#include "atmosphere/broadband.h"
 #include "core/parallel.h"
 #include "core/simd_targets.h"
 #include "render/sunlight.h"
@@ -18,9 +19,46 @@ OrderedJson describe_sky(const MeasuredLight& light) {
   OrderedJson harmonics = OrderedJson::array();
   for (const Rgb color : light.ambient.harmonics) harmonics.push_back(Codec<Rgb>::write(color));
   return {{"illuminance_lux", light.sky_lux},
-          {"cloud_cover", light.ambient.cloud_cover},
+          {"cloud_cover", light.cloud_cover},
           {"fog_color", Codec<Rgb>::write(light.ambient.fog_color)},
           {"harmonics", harmonics}};
+}
+
+OrderedJson describe_irradiance(const BroadbandIrradiance& light) {
+  return {{"direct_normal_w_per_m2", light.direct_normal},
+          {"direct_horizontal_w_per_m2", light.direct_horizontal},
+          {"diffuse_horizontal_w_per_m2", light.diffuse_horizontal},
+          {"global_horizontal_w_per_m2", light.direct_horizontal + light.diffuse_horizontal},
+          {"band_nm", kBroadbandNm},
+          {"method",
+           "rendered illuminance over the luminous efficacy of the scene's air, with 1.42 cm of "
+           "water vapour"}};
+}
+
+OrderedJson describe_layers(std::vector<double> covers, size_t count) {
+  covers.resize(count);
+  OrderedJson layers = OrderedJson::array();
+  for (const double cover : covers) layers.push_back({{"cover", cover}});
+  return layers;
+}
+
+OrderedJson describe_card(const Orthographic& view, const Camera& camera, const Axes& axes) {
+  return {{"width_m", camera.pixel_size.x * camera.width},
+          {"height_m", camera.pixel_size.y * camera.height},
+          {"center_m", Codec<Vec3>::write(axes.from_world(view.center_m.value_or(Vec3())))}};
+}
+
+OrderedJson describe_cells(const std::vector<FrameCell>& cells) {
+  OrderedJson entries = OrderedJson::array();
+  for (const auto& [value, place, report] : cells) {
+    OrderedJson entry{{"value", value},
+                      {"region", {place.left, place.top, place.width, place.height}}};
+    OrderedJson own = OrderedJson::parse(report);
+    for (const char* key : {"frame", "outputs", "seconds", "render_seconds"}) own.erase(key);
+    entry.update(own);
+    entries.push_back(entry);
+  }
+  return entries;
 }
 
 /// For engines that clamp a light's colour at 1. The product of the two is the same light.
@@ -53,19 +91,28 @@ OrderedJson describe_frame(const RenderedFrame& rendering, const FrameRecord& re
   OrderedJson frame{{"frame", record.frame},
                     {"outputs", record.outputs},
                     {"seconds", record.seconds},
-                    {"render_seconds", record.render_seconds},
-                    {"nits_per_unit", scene.output.nits_per_unit},
-                    {"axes", describe_axes(axes)},
-                    {"sun",
-                     {{"azimuth_deg", scene.sun.azimuth_deg},
-                      {"elevation_deg", scene.sun.elevation_deg},
-                      {"direction", {direction.x, direction.y, direction.z}}}}};
+                    {"render_seconds", record.render_seconds}};
+  if (!rendering.cells.empty()) {
+    frame["cells"] = describe_cells(rendering.cells);
+    return frame;
+  }
+  const std::optional<Vec2> pixel = rendering.camera.point_toward(rendering.sun_direction);
+  frame["nits_per_unit"] = scene.output.nits_per_unit;
+  frame["axes"] = describe_axes(axes);
+  frame["sun"] = {{"azimuth_deg", scene.sun.azimuth_deg},
+                  {"elevation_deg", scene.sun.elevation_deg},
+                  {"direction", {direction.x, direction.y, direction.z}},
+                  {"pixel", pixel ? Codec<Vec2>::write(*pixel) : OrderedJson()}};
+  if (const auto* view = std::get_if<Orthographic>(&scene.camera))
+    frame["card"] = describe_card(*view, rendering.camera, axes);
   if (const auto& light = rendering.light) {
     frame["sun"]["color"] = Codec<Rgb>::write(light->sun_color());
     frame["sun"]["illuminance_lux"] = luminance(light->sun_lux);
     frame["sun"]["transmittance"] = light->sun_transmittance;
     add_clamped_form(light->sun_lux, frame["sun"]);
     frame["sky"] = describe_sky(*light);
+    frame["clouds"] = describe_layers(light->layer_covers, scene.clouds.size());
+    frame["irradiance"] = describe_irradiance(light->irradiance);
   }
   if (const auto& moon = rendering.moon) {
     frame["moon"] = {{"azimuth_deg", scene.moon.azimuth_deg.value_or(0)},

@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <list>
+
 #include "image/alpha.h"
 #include "image/exr_writer.h"
 #include "image/half.h"
 #include "image/stb_writers.h"
 #include "output/half_range.h"
 #include "output/look.h"
+#include "output/pass_values.h"
 
 namespace welkin {
 namespace {
@@ -89,8 +92,10 @@ struct Rows {
   int count;
 };
 
-/// A pass that holds numbers, not light: grey, and never exposed or encoded.
-void save_data(const Raster<float>& values, const ExrOptions& options, OutputFile& file) {
+/// A pass that holds numbers, not light: grey, and never exposed or encoded. In a PNG, a
+/// value of 1 has the code `one`.
+void save_data(const Raster<float>& values, float one, const ExrOptions& options,
+               OutputFile& file) {
   const Rows all(values.width(), values.height(), {});
   if (format_of(file.path()) == ImageFormat::kExr)
     return write_exr(all.copy(values,
@@ -98,8 +103,8 @@ void save_data(const Raster<float>& values, const ExrOptions& options, OutputFil
                                 return Rgb{value, value, value};
                               }),
                      options, file);
-  const auto to_codes = [](float value) {
-    const auto code = static_cast<uint8_t>(std::lround(value * 255));
+  const auto to_codes = [one](float value) {
+    const auto code = static_cast<uint8_t>(std::lround(std::min(value * one, 255.0F)));
     return std::array{code, code, code};
   };
   write_png(all.copy(values, to_codes), file, PngCodes::kUntagged);
@@ -115,37 +120,55 @@ void save_exr(const RenderedFrame& rendering, const Image& image, const Rows& ro
   if (!options.half) warn_of_half_loader(rendering, warnings);
   for (PixelPatch& patch : options.patches) patch.y -= rows.top;
   std::erase_if(options.patches, [](const PixelPatch& patch) { return patch.y < 0; });
-  Raster<float> opacity;
-  Raster<float> distance_m;
-  if (rendering.matte.width() > 0) opacity = rows.copy(rendering.matte, &Matte::opacity);
-  if (rendering.scene.is_transparent()) options.alpha = opacity.pixels().data();
-  if (layers.contains(Pass::kOpacity))
-    options.layers.push_back({"opacity.Y", opacity.pixels().data()});
-  if (layers.contains(Pass::kDistance)) {
-    distance_m = rows.copy(rendering.matte, &Matte::distance_m);
-    options.layers.push_back({"distance.Z", distance_m.pixels().data()});
-  }
-  if (layers.contains(Pass::kClear)) {
-    const Rgb& first = rendering.clear->image.at(0, rows.top);
-    options.layers.insert(
-        options.layers.end(),
-        {{"clear.R", &first.r, 3}, {"clear.G", &first.g, 3}, {"clear.B", &first.b, 3}});
+  std::list<Raster<float>> planes;
+  const auto first_value = [&](Pass pass) {
+    return &planes.emplace_back(values_of(rendering, pass)).at(0, rows.top);
+  };
+  if (rendering.scene.is_transparent()) options.alpha = first_value(Pass::kOpacity);
+  for (const Pass pass : layers) {
+    const std::string name = name_of(pass);
+    if (const Image* colors = colors_of(rendering, pass)) {
+      const Rgb& first = colors->at(0, rows.top);
+      options.layers.insert(
+          options.layers.end(),
+          {{name + ".R", &first.r, 3}, {name + ".G", &first.g, 3}, {name + ".B", &first.b, 3}});
+    } else {
+      options.layers.push_back({name + (pass == Pass::kDistance ? ".Z" : ".Y"), first_value(pass)});
+    }
   }
   write_exr(image, options, file);
 }
 
-/// `image` holds these rows of the rendering.
-ImageRgba8 develop_with_alpha(const RenderedFrame& rendering, const Image& image,
-                              const Rows& rows) {
-  const Raster<float> alpha = rows.copy(rendering.matte, &Matte::opacity);
-  const Image8 colors = develop(straighten(image, alpha), display_for(rendering));
-  ImageRgba8 codes(image.width(), image.height());
+ImageRgba8 with_alpha(const Image8& colors, const Raster<float>& alpha) {
+  ImageRgba8 codes(colors.width(), colors.height());
   std::ranges::transform(colors.pixels(), alpha.pixels(), codes.pixels().begin(),
                          [](std::array<uint8_t, 3> color, float opacity) {
                            return std::array{color[0], color[1], color[2],
                                              static_cast<uint8_t>(std::lround(opacity * 255))};
                          });
   return codes;
+}
+
+/// The negative map's alpha would be emission to Unity. It is left out, since some readers drop the
+/// colour of a clear pixel.
+void save_six_way(const RenderedFrame& rendering, Pass pass, ExrOptions options, OutputFile& file) {
+  const Image& maps = *colors_of(rendering, pass);
+  const Raster<float> alpha = values_of(rendering, Pass::kOpacity);
+  const bool has_alpha = pass == Pass::kSixWayPositive;
+  if (format_of(file.path()) == ImageFormat::kExr) {
+    options.half = true;
+    if (has_alpha) options.alpha = alpha.pixels().data();
+    return write_exr(maps, options, file);
+  }
+  const Image8 codes = develop(maps, {});
+  has_alpha ? write_png(with_alpha(codes, alpha), file) : write_png(codes, file);
+}
+
+/// `image` holds these rows of the rendering.
+ImageRgba8 develop_with_alpha(const RenderedFrame& rendering, const Image& image,
+                              const Rows& rows) {
+  const Raster<float> alpha = rows.copy(rendering.matte, &Matte::opacity);
+  return with_alpha(develop(straighten(image, alpha), display_for(rendering)), alpha);
 }
 
 void save_picture(const RenderedFrame& rendering, const Rows& rows, const Passes& layers,
@@ -182,15 +205,15 @@ std::vector<std::string> save_rendering(const RenderedFrame& rendering,
   options.text = {{"welkinScene", scene_json}};
   options.progress = on_progress;
   const Rows rows(rendering.image.width(), rendering.image.height(), contents.face);
-  if (contents.pass == Pass::kShadow) {
-    save_data(rendering.shadow, options, file);
-  } else if (contents.pass == Pass::kOpacity) {
-    save_data(rows.copy(rendering.matte, &Matte::opacity), options, file);
-  } else if (contents.pass == Pass::kDistance) {
-    save_data(rows.copy(rendering.matte, &Matte::distance_m), options, file);
-  } else {
-    save_picture(contents.pass ? *rendering.clear : rendering, rows, contents.layers, options, file,
+  if (const std::optional<Pass> pass = contents.pass; !pass || pass == Pass::kClear) {
+    save_picture(pass ? *rendering.clear : rendering, rows, contents.layers, options, file,
                  warnings);
+  } else if (is_six_way(*pass)) {
+    save_six_way(rendering, *pass, options, file);
+  } else {
+    Raster<float> values = values_of(rendering, *pass);
+    if (contents.face) values = rows.copy(values, std::identity());
+    save_data(values, pass == Pass::kLayer ? 1 : 255, options, file);
   }
   if (rows.top > 0) warnings.clear();  // The first face has given them.
   for (std::string& warning : warnings)

@@ -74,10 +74,11 @@ void resolve_aureoles(const World& world, const ShadeFunction& shade, Image& ima
   if (taken_rad <= kFinestSpacingRad) return;
   Progress progress(on_progress, camera.height);
   parallel_for(camera.height, [&](int y) {
+    const bool is_wanted = !camera.window || camera.window->holds(camera.window->left, y);
     std::vector<PixelPart> parts;
     for (int x = 0; x < camera.width; ++x) {
       const PixelPart pixel{{1.0 * x, 1.0 * y}, 1};
-      if (camera.sees(x, y) && spacing_rad(world, pixel) < taken_rad)
+      if (is_wanted && camera.sees(x, y) && spacing_rad(world, pixel) < taken_rad)
         split_pixel(world, pixel, parts);
     }
     shade_parts(world, shade, parts, image.row(y));

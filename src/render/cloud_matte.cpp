@@ -1,7 +1,5 @@
 #include "render/cloud_matte.h"
 
-#include <numeric>
-
 #include "core/parallel.h"
 #include "core/sphere-inl.h"
 #include "lights/sky_rule.h"
@@ -11,64 +9,92 @@
 namespace welkin {
 namespace {
 
-/// A stretch of cloud on one ray.
-struct MattePiece {
+/// The whole way of one ray through one layer.
+struct LayerCrossing {
   int ray;
-  float distance_m;
+  int layer;
+  float distance_m;  ///< To the middle of what is seen.
+  float depth;
   float opacity;
 };
 
-void cut_matte_pieces(const World& world, const Medium& medium, const RayBatch& rays,
-                      std::vector<MattePiece>& pieces) {
-  // A march finds the mean distance by depth. That is the mean by opacity only in a thin piece, so
-  // pieces are thin where they show most.
-  constexpr std::array kDepths{0.4F, 1.0F, 2.0F, 4.0F, kShadowDepthLimit};
-  const Terrain& terrain = world.terrain;
-  FloatBatch ground_m;
-  RaySegments segments;
+FloatBatch reach_of(const World& world, const RayBatch& rays) {
+  const Vec3 eye_m = world.eye_m() + Vec3{0, 0, world.terrain.radius_m};
+  FloatBatch reach_m;
   for (int i = 0; i < kBatchSize; ++i) {
-    segments.add(world.eye_m(), rays.at(i), 0);
-    ground_m[i] = static_cast<float>(
-        HWY_NAMESPACE::distance_to_sphere(world.eye_m() + Vec3{0, 0, terrain.radius_m}, rays.at(i),
-                                          terrain.radius_m)
-            .value_or(kFarM));
+    reach_m[i] = rays.parallel ? rays.parallel->length_m
+                               : static_cast<float>(HWY_NAMESPACE::distance_to_sphere(
+                                                        eye_m, rays.at(i), world.terrain.radius_m)
+                                                        .value_or(kFarM));
   }
-  for (const float limit : kDepths) {
-    const FloatBatch depth_before = segments.depth;
-    segments.end_m = ground_m;
-    segments.limit.fill(limit);
-    segments.moment_m.fill(0);
-    march_from_eye(medium, rays.footprint, segments);
+  return reach_m;
+}
+
+/// The furthest first. A layer is followed to `depth_limit`, and is opaque if it gets there.
+std::vector<LayerCrossing> cross_layers(const World& world, const RayBatch& seen,
+                                        float depth_limit) {
+  const Bend& bend = world.terrain.bend;
+  const RayBatch rays = bend.traced(seen);
+  const FloatBatch reach_m = reach_of(world, rays);
+  StepControl stepping = view_stepping(rays.footprint);
+  stepping.span_m = kFarM;
+  std::vector<LayerCrossing> crossings;
+  for (size_t body = 0; body < world.bodies.size(); ++body) {
+    RaySegments segments;
+    for (int i = 0; i < kBatchSize; ++i)
+      segments.add(rays.origin_m(i, world.eye_m()), rays.at(i), depth_limit);
+    segments.end_m = reach_m;
+    segments.footprint_m.fill(rays.start_footprint_m());
+    const Medium& medium = world.bodies[body].medium;
+    march(medium, static_cast<float>(medium.extinction_per_m), stepping, segments);
     for (int i = 0; i < kBatchSize; ++i) {
-      const bool is_full = segments.depth[i] >= limit;
-      segments.start_m[i] = is_full ? segments.end_m[i] : kFarM;
-      const float depth = segments.depth[i] - depth_before[i];
-      if (depth <= 0) continue;
-      pieces.push_back({i, segments.moment_m[i] / depth,
-                        is_full && limit == kDepths.back() ? 1 : -std::expm1(-depth)});
+      const float depth = segments.depth[i];
+      if (!(depth > 1e-20F)) continue;
+      const float opacity = -std::expm1(-depth);
+      crossings.push_back({i, world.layer_of_body[body], segments.moment_m[i] / opacity, depth,
+                           depth >= depth_limit ? 1 : opacity});
     }
   }
+  for_each_sheet_crossing(world, rays, [&](size_t sheet, const CloudBatch& cloud) {
+    for (int i = 0; i < kBatchSize; ++i) {
+      const float opacity = std::min(cloud.opacity[i], 1.0F);
+      if (opacity <= 0) continue;
+      crossings.push_back({i, world.layer_of_sheet[sheet], cloud.distance_m[i],
+                           std::min(-std::log1p(-opacity), kShadowDepthLimit), opacity});
+    }
+  });
+  std::erase_if(crossings,
+                [&](const LayerCrossing& one) { return bend.is_carried_down(seen.z[one.ray]); });
+  std::ranges::stable_sort(crossings, std::greater(), &LayerCrossing::distance_m);
+  return crossings;
+}
+
+std::array<Label, kBatchSize> trace_labels(const World& world, const RayBatch& seen) {
+  constexpr float kDeepest = 1000;
+  constexpr float kVisibleDepth = 0.03F;  // Thinner cirrus is subvisual (Sassen and Cho 1992).
+  std::array<Label, kBatchSize> labels{};
+  FloatBatch largest_share{};
+  for (const LayerCrossing& crossing : cross_layers(world, seen, kDeepest)) {
+    Label& label = labels[crossing.ray];
+    label.optical_depth = std::min(label.optical_depth + crossing.depth, kDeepest);
+    float& share = largest_share[crossing.ray];
+    share *= 1 - crossing.opacity;
+    if (crossing.opacity <= share) continue;
+    share = crossing.opacity;
+    label.layer = static_cast<float>(crossing.layer + 1);
+  }
+  for (Label& label : labels) label.layer = label.optical_depth < kVisibleDepth ? 0 : label.layer;
+  return labels;
 }
 
 }  // namespace
 
 MatteBatch trace_matte(const World& world, const RayBatch& seen) {
-  const Bend& bend = world.terrain.bend;
-  const RayBatch rays = bend.traced(seen);
-  std::vector<MattePiece> pieces;
-  for (const CloudBody& body : world.bodies) cut_matte_pieces(world, body.medium, rays, pieces);
-  for_each_sheet_crossing(world, rays, [&](const CloudBatch& cloud) {
-    for (int i = 0; i < kBatchSize; ++i) {
-      if (cloud.opacity[i] > 0) pieces.push_back({i, cloud.distance_m[i], cloud.opacity[i]});
-    }
-  });
-  std::ranges::stable_sort(pieces, std::greater(), &MattePiece::distance_m);
   const auto scale = static_cast<float>(world.terrain.scale);
   MatteBatch matte{};
-  for (const MattePiece& piece : pieces) {
-    if (bend.is_carried_down(seen.z[piece.ray])) continue;
-    matte[piece.ray] = lerp(matte[piece.ray], {1, piece.distance_m / scale}, piece.opacity);
-  }
+  for (const LayerCrossing& crossing : cross_layers(world, seen, kShadowDepthLimit))
+    matte[crossing.ray] =
+        lerp(matte[crossing.ray], {1, crossing.distance_m / scale}, crossing.opacity);
   return matte;
 }
 
@@ -91,21 +117,47 @@ Raster<Matte> render_matte(const World& world, const ProgressCallback& on_progre
   return matte;
 }
 
-double measure_cloud_cover(const World& world) {
-  constexpr int kBatches = 24;
-  constexpr int kRays = kBatches * kBatchSize;
-  if (!world.has_clouds()) return 0;
-  std::array<double, kBatches> sums{};
-  parallel_for(kBatches, [&](int batch) {
+Raster<Label> render_labels(const World& world, const ProgressCallback& on_progress) {
+  const auto shade = [&](const RayBatch& rays, RgbBatch& color, MatteBatch* /*matte*/) {
+    const std::array labels = trace_labels(world, rays);
+    for (int i = 0; i < kBatchSize; ++i)
+      color.set(i, {labels[i].layer, labels[i].optical_depth, 0});
+  };
+  const Image packed = render_tiles(shade, world.camera, {}, on_progress);
+  Raster<Label> labels(packed.width(), packed.height());
+  std::ranges::transform(packed.pixels(), labels.pixels().begin(), [](Rgb both) {
+    return Label{both.r, both.g};
+  });
+  clear_margins(world.camera, labels);
+  return labels;
+}
+
+CloudCover measure_cloud_cover(const World& world, bool is_draft) {
+  if (!world.has_clouds()) return {};
+  const int batches = is_draft ? 8 : 24;
+  const int count = batches * kBatchSize;
+  std::vector<std::vector<LayerCrossing>> crossings(batches);
+  parallel_for(batches, [&](int batch) {
     RayBatch rays;
     rays.footprint = kSkyRuleFootprintRad;
     for (int i = 0; i < kBatchSize; ++i) {
       const int ray = batch * kBatchSize + i;  // Of a Fibonacci lattice, which is even in area.
-      rays.set(i, direction_from_angles(ray * kGoldenAngleRad, std::asin((ray + 0.5) / kRays)));
+      rays.set(i, direction_from_angles(ray * kGoldenAngleRad, std::asin((ray + 0.5) / count)));
     }
-    for (const Matte& matte : trace_matte(world, rays)) sums[batch] += matte.opacity;
+    crossings[batch] = cross_layers(world, rays, kShadowDepthLimit);
   });
-  return std::accumulate(sums.begin(), sums.end(), 0.0) / kRays;
+  CloudCover cover;
+  for (const std::vector<LayerCrossing>& batch : crossings) {
+    FloatBatch hidden{};
+    for (const LayerCrossing& crossing : batch) {
+      const float more = crossing.opacity * (1 - hidden[crossing.ray]);
+      hidden[crossing.ray] += more;
+      cover.total += 1.0 * more / count;
+      cover.by_layer.resize(std::max<size_t>(cover.by_layer.size(), crossing.layer + 1));
+      cover.by_layer[crossing.layer] += 1.0 * crossing.opacity / count;
+    }
+  }
+  return cover;
 }
 
 }  // namespace welkin

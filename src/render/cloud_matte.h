@@ -14,7 +14,14 @@ MatteBatch trace_matte(const World& world, const RayBatch& seen);
 
 Raster<Matte> render_matte(const World& world, const ProgressCallback& on_progress);
 
-/// The mean opacity above the level, by solid angle.
-double measure_cloud_cover(const World& world);
+Raster<Label> render_labels(const World& world, const ProgressCallback& on_progress);
+
+/// Mean opacities above the level, by solid angle.
+struct CloudCover {
+  double total = 0;
+  std::vector<double> by_layer = {};  ///< Each as if it were alone. It ends at the last with any.
+};
+
+CloudCover measure_cloud_cover(const World& world, bool is_draft);
 
 }  // namespace welkin

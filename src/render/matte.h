@@ -15,6 +15,12 @@ struct Matte {
   [[nodiscard]] float distance_m() const { return opacity > 0 ? moment_m / opacity : 0; }
 };
 
+/// What the ray through a pixel's middle meets. Neither part can be averaged.
+struct Label {
+  float layer = 0;  ///< The one that shows most, counted from 1; 0 for none.
+  float optical_depth = 0;
+};
+
 using MatteBatch = std::array<Matte, kBatchSize>;
 
 /// Gives the light along each ray; and unless the matte is null, how much of it is cloud.

@@ -27,20 +27,28 @@ float quantile(const std::vector<Reading>& readings, double share) {
   return 0;
 }
 
-/// From the darkest to the brightest.
-std::vector<Reading> take_readings(const Image& image, const Camera& camera) {
+std::vector<PixelPlace> metered_pixels(const Camera& camera) {
   constexpr int kColumns = 96;
   constexpr int kRows = 64;
-  std::vector<Reading> readings;
+  std::vector<PixelPlace> pixels;
   for (int row = 0; row < kRows; ++row) {
     for (int column = 0; column < kColumns; ++column) {
-      const int x = (2 * column + 1) * image.width() / (2 * kColumns);
-      const int y = (2 * row + 1) * image.height() / (2 * kRows);
-      const float value = luminance(image.at(x, y));
-      const Vec2 middle{x + 0.5, y + 0.5};
-      if (value > 0 && camera.sees(x, y))
-        readings.push_back({value, camera.solid_angle_sr(middle), camera.direction(middle).z < 0});
+      const int x = (2 * column + 1) * camera.width / (2 * kColumns);
+      const int y = (2 * row + 1) * camera.height / (2 * kRows);
+      if (camera.sees(x, y)) pixels.push_back({x, y});
     }
+  }
+  return pixels;
+}
+
+/// From the darkest to the brightest.
+std::vector<Reading> take_readings(const Image& image, const Camera& camera) {
+  std::vector<Reading> readings;
+  for (const auto [x, y] : metered_pixels(camera)) {
+    const float value = luminance(image.at(x, y));
+    const Vec2 middle{x + 0.5, y + 0.5};
+    if (value > 0)
+      readings.push_back({value, camera.solid_angle_sr(middle), camera.direction(middle).z < 0});
   }
   std::ranges::stable_sort(readings, {}, &Reading::luminance);
   return readings;
@@ -60,6 +68,13 @@ Metering sum_up(const std::vector<Reading>& readings) {
 }
 
 }  // namespace
+
+std::vector<PixelPlace> metered_beyond_window(const Camera& camera) {
+  if (!camera.window) return {};
+  std::vector<PixelPlace> pixels = metered_pixels(camera);
+  std::erase_if(pixels, [&](PixelPlace pixel) { return camera.shades(pixel.x, pixel.y); });
+  return pixels;
+}
 
 Metering meter(const Image& image, const Camera& camera) {
   std::vector<Reading> readings = take_readings(image, camera);

@@ -11,7 +11,10 @@ struct Metering {
   float highlight = 0;  ///< All but a fiftieth of the picture is darker.
 };
 
-/// Weighs pixels by solid angle, so that a panorama's poles count for no more than they matte.
+/// The pixels that `meter` reads and that lie outside the camera's window.
+std::vector<PixelPlace> metered_beyond_window(const Camera& camera);
+
+/// Weighs pixels by solid angle, so that a panorama's poles count for no more than they cover.
 Metering meter(const Image& image, const Camera& camera);
 
 /// The factor that brings a picture to the filmic curve's range.

@@ -6,13 +6,28 @@
 #include <optional>
 #include <set>
 
+#include "welkin/sequence.h"
+
 namespace welkin {
 
-enum class Pass : uint8_t { kOpacity, kDistance, kClear, kShadow };
+/// In the order of `PassOutput::kNames`.
+enum class Pass : uint8_t {
+  kOpacity,
+  kDistance,
+  kClear,
+  kLayer,
+  kOpticalDepth,
+  kSixWayPositive,
+  kSixWayNegative,
+  kShadow
+};
 using Passes = std::set<Pass>;
 
-inline constexpr std::array kPassNames{"opacity", "distance", "clear", "shadow"};
-inline const char* name_of(Pass pass) { return kPassNames[static_cast<size_t>(pass)]; }
+inline const char* name_of(Pass pass) { return PassOutput::kNames[static_cast<size_t>(pass)]; }
+
+inline bool is_six_way(Pass pass) {
+  return pass == Pass::kSixWayPositive || pass == Pass::kSixWayNegative;
+}
 
 struct ShadowMapSettings {
   int size = 512;

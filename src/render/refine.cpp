@@ -8,11 +8,6 @@ namespace {
 
 constexpr int kBlockSide = 64;
 
-struct Pixel {
-  int x;
-  int y;
-};
-
 bool is_rough(const Image& image, int x, int y, float tolerance) {
   // Red shows a cloud against a blue sky better than luminance does.
   const auto at = [&](int dx, int dy) {
@@ -37,44 +32,50 @@ bool is_on_seam(const Camera& camera, int x, int y) {
 
 }  // namespace
 
+PixelRect window_round(const PixelRect& part) {
+  const int left = part.left / kBlockSide * kBlockSide - 1;
+  const int top = part.top / kBlockSide * kBlockSide - 1;
+  return {left, top, divide_up(part.left + part.width, kBlockSide) * kBlockSide + 1 - left,
+          divide_up(part.top + part.height, kBlockSide) * kBlockSide + 1 - top};
+}
+
 void refine_edges(const ShadeFunction& shade, const Camera& camera, std::span<const Vec2> pattern,
                   Image& image, Raster<Matte>* matte, const ProgressCallback& on_progress) {
   const auto samples = static_cast<int>(pattern.size());
   const float tolerance = 0.36F / static_cast<float>(samples);
   const int across = divide_up(image.width(), kBlockSide);
   const int blocks = across * divide_up(image.height(), kBlockSide);
-  std::vector<std::vector<Pixel>> rough(blocks);
+  std::vector<std::vector<PixelPlace>> rough(blocks);
   parallel_for(blocks, [&](int block) {
     const int left = block % across * kBlockSide;
     const int top = block / across * kBlockSide;
     for (int y = top; y < std::min(top + kBlockSide, image.height()); ++y) {
       for (int x = left; x < std::min(left + kBlockSide, image.width()); ++x) {
-        if ((is_rough(image, x, y, tolerance) || is_on_seam(camera, x, y)) && camera.sees(x, y))
+        if ((is_rough(image, x, y, tolerance) || is_on_seam(camera, x, y)) && camera.shades(x, y))
           rough[block].push_back({x, y});
       }
     }
   });
   Progress progress(on_progress, blocks);
   parallel_for(blocks, [&](int block) {
-    const std::vector<Pixel>& pixels = rough[block];
+    const std::vector<PixelPlace>& pixels = rough[block];
     const int64_t total = std::ssize(pixels) * samples;
-    RayBatch rays;
-    rays.footprint = camera.footprint(samples);
+    RayBatch rays = camera.blank_rays(samples);
     for (int64_t first = 0; first < total; first += kBatchSize) {
       throw_if_interrupted();
       const auto count = static_cast<int>(std::min<int64_t>(kBatchSize, total - first));
       for (int i = 0; i < kBatchSize; ++i) {
         const int64_t ray = first + std::min(i, count - 1);
-        const Pixel pixel = pixels[ray / samples];
-        rays.set(i, camera.direction(
-                        {pixel.x + pattern[ray % samples].x, pixel.y + pattern[ray % samples].y}));
+        const PixelPlace pixel = pixels[ray / samples];
+        camera.aim({pixel.x + pattern[ray % samples].x, pixel.y + pattern[ray % samples].y}, i,
+                   rays);
       }
       RgbBatch color;
       MatteBatch mattes;
       shade(rays, color, matte != nullptr ? &mattes : nullptr);
       // A pixel's rays in this batch join it as one, or a float would round the late ones away.
       for (int i = 0; i < count;) {
-        const Pixel pixel = pixels[(first + i) / samples];
+        const PixelPlace pixel = pixels[(first + i) / samples];
         const auto before = static_cast<int>((first + i) % samples);
         const int run = std::min(samples - before, count - i);
         Rgb run_color;

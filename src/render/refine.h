@@ -9,6 +9,10 @@
 
 namespace welkin {
 
+/// What must be shaded for this part to come out as in the whole picture. Rays that share a batch
+/// share some of their light.
+PixelRect window_round(const PixelRect& part);
+
 /// Takes an image with one ray a pixel, and adds the rays of `pattern` wherever a pixel differs
 /// from what its neighbours predict. `matte` may be null.
 void refine_edges(const ShadeFunction& shade, const Camera& camera, std::span<const Vec2> pattern,

@@ -1,5 +1,6 @@
 #include "render/rendering.h"
 
+#include "atmosphere/broadband.h"
 #include "core/parallel.h"
 #include "core/sphere-inl.h"
 #include "ground/horizon_skirt.h"
@@ -33,8 +34,9 @@ ShadeFunction shading_of(const World& world, const Shader& shader) {
 }
 
 /// The same function that the pixels sample, at each node. It is empty if paths are traced.
-SkySamples sample_sky(const World& world, const ShadeFunction& shade) {
-  SkySamples sky{sky_rule(world.seen_sun)};
+SkySamples sample_sky(const World& world, const ShadeFunction& shade, bool is_draft) {
+  // A clear sky costs little at any quality.
+  SkySamples sky{sky_rule(world.seen_sun, is_draft && !world.bodies.empty())};
   if (!shade) return {sky.nodes, trace_nodes(world, sky.nodes)};
   sky.radiance.resize(sky.nodes.size());
   parallel_for(static_cast<int>(sky.nodes.size()) / kBatchSize, [&](int batch) {
@@ -56,8 +58,47 @@ void add_point_light(Vec3 direction, Rgb irradiance, SkySamples& sky) {
   sky.radiance.push_back(irradiance * (1 / kPointSr));
 }
 
-/// Measures the light of a physical sky, and paints what is too small for rays to find.
-void add_lights(const World& world, const Heavens& heavens, SkySamples sky, Rendering& result) {
+BroadbandIrradiance broadband_irradiance(const World& world, const MeasuredLight& light) {
+  // Cloud is grey, so it has the colour of all the light that falls on it. It is also brighter.
+  constexpr double kCloudOverSky = 3;
+  const Illuminant& sun = world.lights[0];
+  const WattsPerLumen per_lumen =
+      watts_per_lumen(sun.air, world.terrain.altitude_m, sun.direction.z);
+  const double cloud_share =
+      kCloudOverSky * light.cloud_cover / std::lerp(1, kCloudOverSky, light.cloud_cover);
+  const double direct = luminance(light.sun_lux) * per_lumen.direct;
+  return {direct, direct * std::max(world.seen_sun.z, 0.0),
+          light.sky_lux * std::lerp(per_lumen.diffuse, per_lumen.global, cloud_share)};
+}
+
+void measure_sky(const World& world, const SkySamples& sky, bool is_draft, MeasuredLight& light) {
+  light.ambient = integrate_ambient(sky, world.report_axes);
+  light.sky_lux = light.ambient.irradiance * static_cast<float>(world.nits_per_unit);
+  CloudCover cover = measure_cloud_cover(world, is_draft);
+  light.cloud_cover = cover.total;
+  light.layer_covers = std::move(cover.by_layer);
+  light.irradiance = broadband_irradiance(world, light);
+}
+
+/// So that a part of a picture gets the exposure of the whole.
+void shade_for_meter(const World& world, const ShadeFunction& shade, Image& image) {
+  const std::vector<PixelPlace> pixels = metered_beyond_window(world.camera);
+  const auto count = static_cast<int>(pixels.size());
+  std::vector<RgbBatch> colors(divide_up(count, kBatchSize));
+  parallel_for(static_cast<int>(colors.size()), [&](int batch) {
+    RayBatch rays = world.camera.blank_rays(world.samples);
+    for (int i = 0; i < kBatchSize; ++i) {
+      const PixelPlace pixel = pixels[std::min(batch * kBatchSize + i, count - 1)];
+      world.camera.aim({pixel.x + 0.5, pixel.y + 0.5}, i, rays);
+    }
+    shade(rays, colors[batch], nullptr);
+  });
+  for (int i = 0; i < count; ++i)
+    image.at(pixels[i].x, pixels[i].y) = colors[i / kBatchSize].at(i % kBatchSize);
+}
+
+/// Meters a physical sky, and paints what is too small for rays to find. That joins `sky` too.
+void add_lights(const World& world, const Heavens& heavens, SkySamples& sky, Rendering& result) {
   const auto nits_per_unit = static_cast<float>(world.nits_per_unit);
   const Occlusion clouds = [&](const RayBatch& rays) { return see_through_clouds(world, rays); };
   result.metering = meter(result.image, world.camera);
@@ -77,21 +118,9 @@ void add_lights(const World& world, const Heavens& heavens, SkySamples sky, Rend
     }
   }
   const VisibleSun sun(heavens.sun.shape, clouds);
-  Ambient ambient = integrate_ambient(sky, world.report_axes);
-  ambient.cloud_cover = measure_cloud_cover(world);
-  result.light = {sun.irradiance() * nits_per_unit, ambient.irradiance * nits_per_unit,
-                  disc_transmittance(world, heavens.sun.shape), ambient};
+  result.light = {sun.irradiance() * nits_per_unit, 0,
+                  disc_transmittance(world, heavens.sun.shape)};
   if (heavens.sun.is_drawn) sun.paint(world.camera, result.image);
-}
-
-template <class Pixel>
-void clear_margins(const Camera& camera, Raster<Pixel>& pixels) {
-  if (!camera.has_margins()) return;
-  parallel_for(pixels.height(), [&](int y) {
-    for (int x = 0; x < pixels.width(); ++x) {
-      if (!camera.sees(x, y)) pixels.at(x, y) = {};
-    }
-  });
 }
 
 Sampling sampling_for(const World& world) {
@@ -125,18 +154,20 @@ Image shade_image(const World& world, const ShadeFunction& shade, const Raster<M
   Image image = render_tiles(shade, world.camera, sampling, on_progress);
   // Maps light scenes, so their total counts. A photograph's pixels are fine enough at any real
   // size.
-  if (!world.bodies.empty() && !std::holds_alternative<Perspective>(world.camera.settings))
+  if (!world.bodies.empty() && !world.camera.is_parallel() &&
+      !std::holds_alternative<Perspective>(world.camera.settings))
     resolve_aureoles(world, shade, image, part_of(on_progress, 1, 1));
   return image;
 }
 
 }  // namespace
 
-Rendering render_world(const World& world, bool wants_matte, const ProgressCallback& on_progress) {
+Rendering render_world(const World& world, const RenderExtras& extras,
+                       const ProgressCallback& on_progress) {
   const Camera& camera = world.camera;
   Rendering result{camera, {}, world.seen_sun};
-  const double matte_share = wants_matte && !world.is_path_traced ? 0.15 : 0;
-  if (wants_matte) result.matte = render_matte(world, part_of(on_progress, 0, matte_share));
+  const double matte_share = extras.matte && !world.is_path_traced ? 0.15 : 0;
+  if (extras.matte) result.matte = render_matte(world, part_of(on_progress, 0, matte_share));
   const ProgressCallback on_picture = part_of(on_progress, matte_share, 1);
   std::optional<Shader> shader;
   ShadeFunction shade;
@@ -147,7 +178,12 @@ Rendering render_world(const World& world, bool wants_matte, const ProgressCallb
     shade = shading_of(world, shader.emplace(world, part_of(on_picture, 0, lighting_share)));
     result.image = shade_image(world, shade, result.matte, part_of(on_picture, lighting_share, 1));
   }
-  if (world.heavens) add_lights(world, *world.heavens, sample_sky(world, shade), result);
+  if (world.heavens) {
+    if (shade) shade_for_meter(world, shade, result.image);
+    SkySamples sky = extras.report ? sample_sky(world, shade, extras.is_draft) : SkySamples();
+    add_lights(world, *world.heavens, sky, result);
+    if (extras.report && result.light) measure_sky(world, sky, extras.is_draft, *result.light);
+  }
   clear_margins(camera, result.image);
   clear_margins(camera, result.matte);
   return result;

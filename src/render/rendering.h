@@ -13,12 +13,23 @@ namespace welkin {
 struct FlatWorld;
 struct World;
 
-/// The light that reaches the camera under a physical sky.
+/// In W/m2 of `kBroadbandNm`.
+struct BroadbandIrradiance {
+  double direct_normal = 0;
+  double direct_horizontal = 0;
+  double diffuse_horizontal = 0;
+};
+
+/// The light that reaches the camera under a physical sky. Unless it was wanted for a report, only
+/// the sun's is measured.
 struct MeasuredLight {
   Rgb sun_lux;                   ///< Facing the sun, after air and cloud.
   double sky_lux = 0;            ///< On a level surface, without the sun's disc.
   double sun_transmittance = 1;  ///< Of the clouds alone.
   Ambient ambient = {};
+  double cloud_cover = 0;                 ///< The mean opacity over the upper half.
+  std::vector<double> layer_covers = {};  ///< As in `CloudCover`.
+  BroadbandIrradiance irradiance = {};
 
   /// With luminance 1; white if no sunlight arrives.
   [[nodiscard]] Rgb sun_color() const {
@@ -44,7 +55,15 @@ struct Rendering {
   Raster<Matte> matte = {};  ///< Empty unless it was asked for.
 };
 
-Rendering render_world(const World& world, bool wants_matte, const ProgressCallback& on_progress);
+/// What is made beside the picture. None of it changes a pixel.
+struct RenderExtras {
+  bool matte = false;
+  bool report = true;
+  bool is_draft = false;  ///< Then the report takes fewer rays.
+};
+
+Rendering render_world(const World& world, const RenderExtras& extras,
+                       const ProgressCallback& on_progress);
 Rendering render_world(const FlatWorld& world, bool wants_matte,
                        const ProgressCallback& on_progress);
 

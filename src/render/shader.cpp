@@ -108,7 +108,7 @@ void add_haze(const LitWorld& lit, ShadedSegments& shaded) {
   if (lit.light.tables.haze) {
     lit.light.tables.haze->look(shaded, haze);
     if (lit.clouds) lit.clouds->air_shade().apply(shaded, haze.radiance);
-  } else if (lit.light.painted_sky->is_transparent) {
+  } else if (lit.light.painted_sky->is_transparent || lit.world.camera.is_parallel()) {
     // Whoever places these clouds adds their own fog.
     for (int i = 0; i < shaded.count; i += kLanes)
       store(Color{1.0F, 1.0F, 1.0F}, haze.transmittance, i);
@@ -195,6 +195,13 @@ namespace {
 
 ViewDistribution view_distribution_of(const Camera& camera, const Bend& bend, int samples) {
   const Vec2 size{1.0 * camera.width, 1.0 * camera.height};
+  if (camera.is_parallel()) {
+    const auto aim = [=, blank = camera.blank_rays(samples)](Vec2 point, int i, RayBatch& rays) {
+      if (!rays.parallel) rays = blank;
+      camera.aim({point.x * size.x, point.y * size.y}, i, rays);
+    };
+    return {aim, size.x / size.y, size.y / size.x, 0, camera.pixel_size.x * size.x};
+  }
   constexpr int kSide = 8;
   double solid_angle_sr = 0;
   for (int y = 0; y < kSide; ++y) {
@@ -216,10 +223,8 @@ LitWorld::LitWorld(const World& of, const Illuminant& under, const ProgressCallb
   const AirTables& tables = light.tables;
   if (!world.bodies.empty()) {
     check_invariant(tables.cloud_light && tables.cloud_dome, "clouds come with their tables");
-    Environment environment{
-        *tables.atmosphere, *tables.cloud_light, *tables.cloud_dome, tables.haze.get(), {}};
-    if (light.painted_sky)
-      environment.painted_sky = std::bind_front(&PaintedSky::radiance, *light.painted_sky);
+    const Environment environment{*tables.atmosphere, *tables.cloud_light, *tables.cloud_dome,
+                                  tables.haze.get(), radiance_of(light.painted_sky)};
     clouds.emplace(world.bodies, environment,
                    view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples),
                    light.budget, world.seed, on_progress);

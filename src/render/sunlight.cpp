@@ -7,7 +7,9 @@ namespace {
 const auto kDiscPartRad = static_cast<float>(kSunRadiusRad * std::sqrt(kPi / kBatchSize));
 
 FloatBatch pass_bodies(const World& world, float footprint_rad, RaySegments& segments) {
-  for (const CloudBody& body : world.bodies) march_from_eye(body.medium, footprint_rad, segments);
+  for (const CloudBody& body : world.bodies)
+    march(body.medium, static_cast<float>(body.medium.extinction_per_m),
+          view_stepping(footprint_rad), segments);
   return transmittance_of(segments);
 }
 
@@ -23,17 +25,13 @@ std::vector<DiscNode> disc_rule(const SunDisc& disc, int count) {
 
 }  // namespace
 
-void march_from_eye(const Medium& medium, float footprint_rad, RaySegments& segments) {
-  march(medium, static_cast<float>(medium.extinction_per_m), view_stepping(footprint_rad),
-        segments);
-}
-
 void for_each_sheet_crossing(const World& world, const RayBatch& traced,
-                             const std::function<void(const CloudBatch&)>& take) {
+                             const std::function<void(size_t, const CloudBatch&)>& take) {
   CloudBatch cloud;
-  for (const LayeredCloud& sheet : world.lights[0].sheets) {
+  const std::vector<LayeredCloud>& sheets = world.lights[0].sheets;
+  for (size_t i = 0; i < sheets.size(); ++i) {
     for (const Leg leg : kLegs) {
-      if (sheet.trace(traced, leg, cloud)) take(cloud);
+      if (sheets[i].trace(traced, leg, cloud)) take(i, cloud);
     }
   }
 }
@@ -43,7 +41,7 @@ FloatBatch see_through_clouds(const World& world, const RayBatch& seen) {
   RaySegments segments;
   for (int i = 0; i < kBatchSize; ++i) segments.add(world.eye_m(), rays.at(i), kDiscDepthLimit);
   FloatBatch passed = pass_bodies(world, rays.footprint, segments);
-  for_each_sheet_crossing(world, rays, [&](const CloudBatch& cloud) {
+  for_each_sheet_crossing(world, rays, [&](size_t /*sheet*/, const CloudBatch& cloud) {
     for (int i = 0; i < kBatchSize; ++i) passed[i] *= 1 - cloud.opacity[i];
   });
   return passed;

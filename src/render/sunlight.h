@@ -8,11 +8,9 @@
 
 namespace welkin {
 
-/// Through the medium's true extinction, with the detail that the picture shows.
-void march_from_eye(const Medium& medium, float footprint_rad, RaySegments& segments);
-
+/// `take` also gets the sheet's number.
 void for_each_sheet_crossing(const World& world, const RayBatch& traced,
-                             const std::function<void(const CloudBatch&)>& take);
+                             const std::function<void(size_t, const CloudBatch&)>& take);
 
 /// An `Occlusion`, for rays as the camera sees them.
 FloatBatch see_through_clouds(const World& world, const RayBatch& seen);

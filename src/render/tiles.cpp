@@ -40,8 +40,7 @@ class TileSampler {
         pattern_(sample_pattern(sampling.samples)) {}
 
   void render(int left, int top, RgbBatch& color, MatteBatch* matte) const {
-    RayBatch rays;
-    rays.footprint = camera_.footprint(static_cast<int>(pattern_.size()));
+    RayBatch rays = camera_.blank_rays(static_cast<int>(pattern_.size()));
     if (sampling_.where != Sampling::kEverywhere) {
       camera_.shoot({left + 0.5, top + 0.5}, rays);
       if (sampling_.where == Sampling::kAtEdges || !touches_horizon(rays))
@@ -112,7 +111,7 @@ void copy_tile(const MatteBatch& tile, int left, int top, Raster<Matte>& matte) 
 
 bool is_in_margin(const Camera& camera, int left, int top) {
   for (int i = 0; i < kBatchSize; ++i) {
-    if (camera.sees(left + i % kTileWidth, top + i / kTileWidth)) return false;
+    if (camera.shades(left + i % kTileWidth, top + i / kTileWidth)) return false;
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "camera/camera.h"
+#include "core/parallel.h"
 #include "core/progress.h"
 #include "image/image.h"
 #include "render/matte.h"
@@ -21,5 +22,15 @@ struct Sampling {
 /// size and is filled from the same rays.
 Image render_tiles(const ShadeFunction& shade, const Camera& camera, const Sampling& sampling,
                    const ProgressCallback& on_progress, Raster<Matte>* matte = nullptr);
+
+template <class Pixel>
+void clear_margins(const Camera& camera, Raster<Pixel>& pixels) {
+  if (!camera.has_margins()) return;
+  parallel_for(pixels.height(), [&](int y) {
+    for (int x = 0; x < pixels.width(); ++x) {
+      if (!camera.sees(x, y)) pixels.at(x, y) = {};
+    }
+  });
+}
 
 }  // namespace welkin

@@ -5,6 +5,15 @@
 
 namespace welkin {
 
+Image render_straight(const World& world, const ShadeFunction& shade, const Sampling& sampling,
+                      const ProgressCallback& on_progress) {
+  Raster<Matte> sampled(world.camera.width, world.camera.height);
+  const Image picture = render_tiles(shade, world.camera, sampling, on_progress, &sampled);
+  Raster<float> alpha(sampled.width(), sampled.height());
+  std::ranges::transform(sampled.pixels(), alpha.pixels().begin(), &Matte::opacity);
+  return straighten(picture, alpha);
+}
+
 Image render_transparent(const World& world, const ShadeFunction& shade, const Sampling& sampling,
                          const Raster<Matte>& matte, const ProgressCallback& on_progress) {
   const Rgb ambient = world.lights[0].painted_sky.value_or(PaintedSky()).radiance(1);
@@ -17,13 +26,10 @@ Image render_transparent(const World& world, const ShadeFunction& shade, const S
     for (int i = 0; i < kBatchSize; ++i)
       color.set(i, clip_negative(color.at(i) + ambient * ((*whole)[i].opacity - lit[i].opacity)));
   };
-  Raster<Matte> sampled(matte.width(), matte.height());
-  const Image picture = render_tiles(shade_whole, world.camera, sampling, on_progress, &sampled);
-
+  // A card will lie over any sky, where that light would draw a grey fringe round it.
+  Image image = render_straight(world, world.camera.is_parallel() ? shade : shade_whole, sampling,
+                                on_progress);
   // The picture and the matte take their further samples at different edges.
-  Raster<float> alpha(matte.width(), matte.height());
-  std::ranges::transform(sampled.pixels(), alpha.pixels().begin(), &Matte::opacity);
-  Image image = straighten(picture, alpha);
   std::ranges::transform(image.pixels(), matte.pixels(), image.pixels().begin(),
                          [](Rgb color, Matte cover) { return color * cover.opacity; });
   return image;

@@ -48,6 +48,8 @@ struct Description<ImageSettings> {
 };
 
 inline constexpr Key kCameraAltitude{"Above the ground; may be in orbit.", 0, 1e8};
+inline constexpr Key kCameraRoll{"Turns the camera clockwise about its axis, as seen from behind.",
+                                 -720, 720};
 
 template <>
 struct Description<Perspective> {
@@ -56,6 +58,7 @@ struct Description<Perspective> {
     field("azimuth_deg", camera.azimuth_deg, {"Where it looks, clockwise from north.", -720, 720});
     field("elevation_deg", camera.elevation_deg, {"Where it looks, above the level.", -90, 90});
     field("fov_deg", camera.fov_deg, {"The horizontal field of view.", 0.01, 179});
+    field("roll_deg", camera.roll_deg, kCameraRoll);
     field("altitude_m", camera.altitude_m, kCameraAltitude);
     field("position_m", camera.position_m, kMapPlace);
   }
@@ -79,6 +82,7 @@ struct Description<Fisheye> {
           {"Where it looks. Looking straight up, this azimuth is at the bottom.", -720, 720});
     field("elevation_deg", camera.elevation_deg, {"Where it looks, above the level.", -90, 90});
     field("fov_deg", camera.fov_deg, {"The field of view across the circle.", 0.01, 360});
+    field("roll_deg", camera.roll_deg, kCameraRoll);
     field("altitude_m", camera.altitude_m, kCameraAltitude);
     field("position_m", camera.position_m, kMapPlace);
   }
@@ -101,6 +105,33 @@ struct Description<Plane> {
     field("width_m", camera.width_m,
           {"The width of the view; x is right and y up.", 1e-6, kFurthestM});
     field("center_m", camera.center_m, {"The middle of the view.", -kFurthestM, kFurthestM});
+  }
+};
+
+template <>
+struct Description<Orthographic> {
+  static constexpr std::string_view kType = "orthographic";
+  static void describe(auto& field, Orthographic& camera) {
+    constexpr double kWidestM = 1e6;
+    field("azimuth_deg", camera.azimuth_deg,
+          {"Where it looks, clockwise from north. Looking straight down, this is at the top.", -720,
+           720});
+    field("elevation_deg", camera.elevation_deg,
+          {"Where it looks; if left out, level at single clouds and straight down at a layer.", -90,
+           90});
+    field("roll_deg", camera.roll_deg, kCameraRoll);
+    field("width_m", camera.width_m,
+          {"The width of the view; if left out, what holds single clouds, or one tile of a layer.",
+           1e-3, kWidestM});
+    field("center_m", camera.center_m,
+          {"The middle of the view, with z the altitude; the clouds' if left out.", -2 * kWidestM,
+           2 * kWidestM});
+    field("depth_m", camera.depth_m,
+          {"The depth of the slab that is seen, half each side of the centre; enough for the "
+           "clouds if left out.",
+           1e-3, kWidestM});
+    field("margin", camera.margin,
+          {"The clear border of a fitted view, as a share of each side.", 0, 0.4});
   }
 };
 
@@ -144,6 +175,9 @@ template <>
 struct Description<SceneSettings> {
   static void set_defaults(SceneSettings& scene, const Json& root) {
     if (has_plane_camera(root)) scene.sky = GradientSky();
+    if (root.contains("camera") && root["camera"].is_object() &&
+        root["camera"].value("type", Json()) == "orthographic")
+      scene.sky = TransparentSky();
   }
   static void describe(auto& field, SceneSettings& scene) {
     field("version", scene.version, {"The version of the scene format.", 1, 1});

@@ -10,6 +10,7 @@ namespace welkin {
 namespace {
 
 constexpr int kDefaultFaceSide = 512;
+constexpr int kDefaultCardSide = 1024;
 
 template <class... Types>
 KeyNames type_names(const std::variant<Types...>& /*any*/) {
@@ -40,10 +41,10 @@ void fit_size(const std::string& type, Document& document) {
     return value.is_number() ? std::clamp<double>(value.get<double>(), 1, kMaxImageSide) : fallback;
   };
   const ImageSettings usual;
-  const Vec2 shape = type == "equirectangular" ? Vec2{2048, 1024}
-                     : type == "fisheye"       ? Vec2{1024, 1024}
-                     : type == "cubemap"       ? Vec2{kDefaultFaceSide, kDefaultFaceSide}
-                                               : Vec2{1.0 * usual.width, 1.0 * usual.height};
+  const Vec2 shape = type == "equirectangular"                     ? Vec2{2048, 1024}
+                     : type == "fisheye" || type == "orthographic" ? Vec2{1024, 1024}
+                     : type == "cubemap" ? Vec2{kDefaultFaceSide, kDefaultFaceSide}
+                                         : Vec2{1.0 * usual.width, 1.0 * usual.height};
   const bool has_width = is_overridden(document, "image", "width");
   const bool has_height = is_overridden(document, "image", "height");
   const double width = side("width", usual.width);
@@ -71,6 +72,30 @@ void switch_camera(const std::string& type, Document& document) {
   fit_size(type, document);
 }
 
+/// A photograph's sky and aim would show nothing of use.
+void switch_to_card(Document& document) {
+  const Json sky = value_at(document, "sky", "type");
+  if (document.root().contains("sky") && (sky.is_null() || sky == "physical") &&
+      !is_overridden(document, "sky", "type"))
+    document.set("sky.type=transparent");
+  Json camera{{"type", "orthographic"}};
+  for (const std::string_view name : Codec<Orthographic>::keys()) {
+    const std::string key(name);
+    if (key != "type" && is_overridden(document, "camera", key))
+      camera[key] = value_at(document, "camera", key);
+  }
+  document.set("camera=" + camera.dump());
+  fit_size("orthographic", document);
+}
+
+/// One cloud under a transparent sky, with no word on the camera.
+bool is_a_card(const Document& document) {
+  const Json clouds = document.root().value("clouds", Json());
+  return !document.root().contains("camera") &&
+         value_at(document, "sky", "type") == "transparent" && clouds.is_array() &&
+         clouds.size() == 1 && clouds[0].is_object() && clouds[0].value("type", Json()) == "cloud";
+}
+
 void aim_at(Engine engine, const Json& type, Document& document) {
   const Conventions conventions = conventions_of(engine);
   document.set("output.target=" + Codec<Engine>::write(engine).dump());
@@ -80,10 +105,27 @@ void aim_at(Engine engine, const Json& type, Document& document) {
     document.set("camera.layout=" + Codec<CubeLayout>::write(conventions.cube_layout).dump());
 }
 
+/// The air's tables and the sheets are made for an eye.
+void check_card(const SceneSettings& scene, Document& document) {
+  if (scene.is_physical()) {
+    document.add_problem(
+        "sky.type",
+        R"(expected "transparent", "color" or "gradient" with the orthographic camera, got "physical")");
+  }
+  for (size_t i = 0; i < scene.clouds.size(); ++i) {
+    if (!std::holds_alternative<Layered>(scene.clouds[i])) continue;
+    document.add_problem(
+        fmt::format("clouds.{}.type", i),
+        R"(expected clouds with a volume for the orthographic camera, got "layered", which the plane camera shows)");
+  }
+}
+
 }  // namespace
 
 void apply_framing(const Framing& framing, Document& document) {
   const KeyNames cameras = type_names(CameraSettings());
+  if (!framing.camera && !framing.target && is_a_card(document))
+    document.assume("camera", "type", "orthographic");
   const Json own = value_at(document, "camera", "type");
   Json type = own.is_null() ? Json("perspective") : own;
   if (framing.camera) {
@@ -92,10 +134,14 @@ void apply_framing(const Framing& framing, Document& document) {
     type = "equirectangular";
   }
   if (type != (own.is_null() ? Json("perspective") : own)) {
-    switch_camera(type.get<std::string>(), document);
+    type == "orthographic" ? switch_to_card(document)
+                           : switch_camera(type.get<std::string>(), document);
   } else if (framing.camera) {
     document.set("camera.type=" + *framing.camera);
     if (!document.root().contains("image")) fit_size(*framing.camera, document);
+  }
+  if (type == "orthographic" && !document.root().contains("image")) {
+    for (const char* side : {"width", "height"}) document.assume("image", side, kDefaultCardSide);
   }
   if (!framing.target) return;
   const KeyNames engines(Names<Engine>::kNames.begin() + 1, Names<Engine>::kNames.end());
@@ -103,6 +149,7 @@ void apply_framing(const Framing& framing, Document& document) {
 }
 
 void fit_cube_map(SceneSettings& scene, Document& document) {
+  if (std::holds_alternative<Orthographic>(scene.camera)) check_card(scene, document);
   const auto* cube = std::get_if<Cubemap>(&scene.camera);
   if (cube == nullptr) return;
   const CubeGrid grid = scene.has_separate_faces() ? CubeGrid() : grid_of(cube->layout);

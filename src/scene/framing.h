@@ -21,7 +21,7 @@ struct Framing {
 void apply_framing(const Framing& framing, Document& document);
 
 /// Makes `scene.image` the size of a cube map's file. The document may give that, the size of one
-/// face, or nothing.
+/// face, or nothing. Also reports what an orthographic camera cannot show.
 void fit_cube_map(SceneSettings& scene, Document& document);
 
 }  // namespace welkin

@@ -81,7 +81,7 @@ TEST_CASE("the public API gives the command's passes and codes and report") {
   const Frame frame = scene.render({.passes = {"opacity", "distance", "clear", "shadow"}});
   const Image8 png = open_png(folder / "a.png");
   CHECK(std::ranges::equal(frame.codes().samples, std::span(png.at(0, 0).data(), 32 * 16 * 3)));
-  for (const std::string name : PassOutput::kNames) {
+  for (const std::string name : {"opacity", "distance", "clear", "shadow"}) {
     INFO(name);
     const Pixels<float> pass = frame.pass(name);
     const std::vector<float> red = open_exr_channel(folder / (name + ".exr"), "R");

@@ -134,7 +134,7 @@ TEST_CASE("mattes and the cloud cover are the same bytes under any sun") {
   CHECK(std::ranges::max(high.matte.pixels(), {}, &Matte::opacity).opacity > 0.9);
   for (float Matte::*part : {&Matte::opacity, &Matte::moment_m})
     CHECK(std::ranges::equal(high.matte.pixels(), low.matte.pixels(), {}, part, part));
-  if (high.light) CHECK(high.light->ambient.cloud_cover == low.light->ambient.cloud_cover);
+  if (high.light) CHECK(high.light->cloud_cover == low.light->cloud_cover);
 }
 
 TEST_CASE("opacity is the true extinction, which the sun's disc meets too") {
@@ -152,7 +152,7 @@ TEST_CASE("the cloud cover of a thin deck is its mean opacity") {
   const RenderedFrame deck =
       render(kBall, {R"(clouds=[{"type": "volumetric", "genus": "uniform", "base_m": 100,
                           "thickness_m": 100, "extinction_per_m": 0.005}])"});
-  CHECK(deck.light->ambient.cloud_cover == within(1 - 0.32664, 0.003));  // E2(0.5).
+  CHECK(deck.light->cloud_cover == within(1 - 0.32664, 0.003));  // E2(0.5).
 }
 
 TEST_CASE("thin cloud under a transparent sky has the colour of its true alpha") {
