@@ -13,6 +13,7 @@ struct Reading {
   float luminance;
   double weight_sr;
   bool looks_down;
+  bool is_in_glow;
 };
 
 /// The luminance below which this share of the weight lies; `readings` are sorted.
@@ -42,19 +43,28 @@ std::vector<PixelPlace> metered_pixels(const Camera& camera) {
 }
 
 /// From the darkest to the brightest.
-std::vector<Reading> take_readings(const Image& image, const Camera& camera) {
+std::vector<Reading> take_readings(const Image& image, const Camera& camera,
+                                   std::span<const Vec3> lights) {
+  const double glow_cosine = std::cos(radians(35));
   std::vector<Reading> readings;
   for (const auto [x, y] : metered_pixels(camera)) {
     const float value = luminance(image.at(x, y));
     const Vec2 middle{x + 0.5, y + 0.5};
+    const Vec3 direction = camera.direction(middle);
+    const bool is_in_glow = std::ranges::any_of(
+        lights, [&](Vec3 light) { return dot(light, direction) > glow_cosine; });
     if (value > 0)
-      readings.push_back({value, camera.solid_angle_sr(middle), camera.direction(middle).z < 0});
+      readings.push_back({value, camera.solid_angle_sr(middle), direction.z < 0, is_in_glow});
   }
   std::ranges::stable_sort(readings, {}, &Reading::luminance);
   return readings;
 }
 
-Metering sum_up(const std::vector<Reading>& readings) {
+Metering sum_up(std::vector<Reading> readings) {
+  // As multiples of the typical. Past the first lies the glow round the sun, which a camera lets
+  // burn out. Away from the sun, a small sunlit cloud in a deep blue sky reaches the second.
+  constexpr float kWidestRange = 4.5F;
+  constexpr float kWidestCloudRange = 9;
   const float highlight = quantile(readings, 0.98);
   // Dark ground at dusk, or the night side from orbit, must not drag the sky up into white.
   const float darkest = highlight / 16;
@@ -64,7 +74,10 @@ Metering sum_up(const std::vector<Reading>& readings) {
     log_sum += std::log(std::max(reading.luminance, darkest)) * reading.weight_sr;
     total_sr += reading.weight_sr;
   }
-  return {static_cast<float>(std::exp(log_sum / total_sr)), highlight};
+  const auto typical = static_cast<float>(std::exp(log_sum / total_sr));
+  std::erase_if(readings, [](const Reading& reading) { return reading.is_in_glow; });
+  return {typical, std::max(std::min(highlight, kWidestRange * typical),
+                            std::min(quantile(readings, 0.995), kWidestCloudRange * typical))};
 }
 
 }  // namespace
@@ -76,8 +89,8 @@ std::vector<PixelPlace> metered_beyond_window(const Camera& camera) {
   return pixels;
 }
 
-Metering meter(const Image& image, const Camera& camera) {
-  std::vector<Reading> readings = take_readings(image, camera);
+Metering meter(const Image& image, const Camera& camera, std::span<const Vec3> lights) {
+  std::vector<Reading> readings = take_readings(image, camera, lights);
   if (readings.empty()) return {};
   // Half of a panorama is dull ground, which would lift the clouds into white. From above them,
   // though, it is the lower half that is bright.
@@ -91,16 +104,14 @@ float automatic_exposure(const Metering& metering, double nits_per_unit) {
   // Adaptation is partial, so that dusk stays darker than day and a sky full of cloud stays white.
   constexpr double kDarkAdaptation = 0.88;
   constexpr double kBrightAdaptation = 0.6;
-  constexpr float kWidestRange = 4.5F;
   constexpr double kDarkestNits = 1e-3;
-  constexpr double kBrightestHighlight = 1.15;
+  constexpr double kBrightestHighlight = 1.05;  // About code 238.
   const double nits = std::max(metering.typical * nits_per_unit, kDarkestNits);
   const double adaptation = nits < kDaySkyNits ? kDarkAdaptation : kBrightAdaptation;
   const double exposure =
       daylight_exposure(nits_per_unit) * std::pow(kDaySkyNits / nits, adaptation);
-  // What is far brighter than sunlit cloud is the glow round the sun, which a camera lets burn out.
-  const double highlight = std::min(metering.highlight, kWidestRange * metering.typical);
-  return static_cast<float>(exposure / std::max(1.0, exposure * highlight / kBrightestHighlight));
+  return static_cast<float>(exposure /
+                            std::max(1.0, exposure * metering.highlight / kBrightestHighlight));
 }
 
 float night_vision(const Metering& metering, double nits_per_unit) {

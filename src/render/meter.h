@@ -8,14 +8,15 @@ namespace welkin {
 /// The brightness of a picture without the sun's disc, in its own units.
 struct Metering {
   float typical = 0;    ///< The geometric mean of luminance, over what is not black.
-  float highlight = 0;  ///< All but a fiftieth of the picture is darker.
+  float highlight = 0;  ///< The brightest that must not burn out.
 };
 
 /// The pixels that `meter` reads and that lie outside the camera's window.
 std::vector<PixelPlace> metered_beyond_window(const Camera& camera);
 
 /// Weighs pixels by solid angle, so that a panorama's poles count for no more than they cover.
-Metering meter(const Image& image, const Camera& camera);
+/// The glow round each of `lights` may burn out.
+Metering meter(const Image& image, const Camera& camera, std::span<const Vec3> lights = {});
 
 /// The factor that brings a picture to the filmic curve's range.
 float automatic_exposure(const Metering& metering, double nits_per_unit);

@@ -101,7 +101,9 @@ void shade_for_meter(const World& world, const ShadeFunction& shade, Image& imag
 void add_lights(const World& world, const Heavens& heavens, SkySamples& sky, Rendering& result) {
   const auto nits_per_unit = static_cast<float>(world.nits_per_unit);
   const Occlusion clouds = [&](const RayBatch& rays) { return see_through_clouds(world, rays); };
-  result.metering = meter(result.image, world.camera);
+  std::vector<Vec3> discs{heavens.sun.shape.direction()};
+  if (heavens.moon) discs.push_back(heavens.moon->shape.direction());
+  result.metering = meter(result.image, world.camera, discs);
   if (heavens.stars) {
     const std::vector<Starlight> stars = visible_stars(
         *heavens.stars, world.lights[0].air, world.terrain.altitude_m, world.terrain.bend, clouds);
