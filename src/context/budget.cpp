@@ -20,8 +20,15 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
   const auto paths = [&](double share) {
     return static_cast<int>(share * kPathsPerRootPixel * std::sqrt(pixels));
   };
-  if (quality == Quality::kDraft)
-    return {.paths = paths(1.0 / 6), .air_paths = 16000, .first_depth = 0.5F, .shade_detail = 0.35};
+  if (quality == Quality::kDraft) {
+    // Below this size a draft can show less of the light, and spends less on it.
+    constexpr double kFullPixels = 960 * 540;
+    const double scale = std::clamp(std::sqrt(pixels / kFullPixels), 0.35, 1.0);
+    return {.paths = paths(scale / 6),
+            .air_paths = static_cast<int>(16000 * scale * scale),
+            .first_depth = scale < 1 ? 0.7F : 0.5F,
+            .shade_detail = 0.35 * std::max(scale, 0.5)};
+  }
   if (quality == Quality::kHigh)
     return {.paths = paths(5), .air_paths = 400000, .first_depth = 0.2F, .shade_detail = 1.5};
   return {.paths = paths(1), .air_paths = 100000, .first_depth = 0.3F, .shade_detail = 1};

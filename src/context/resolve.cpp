@@ -12,9 +12,8 @@ namespace welkin {
 namespace {
 
 PaintedSky painted_sky_of(const SkyModel& sky) {
-  check_invariant(!std::holds_alternative<Air>(sky), "air is not painted");
   return match(
-      sky, [](const Air& /*air*/) { return PaintedSky(); },
+      sky, [](const auto& /*in real units*/) { return PaintedSky(); },
       [](const ColorSky& plain) {
         return PaintedSky{{{0, plain.color}}};
       },
@@ -33,6 +32,13 @@ void add_painted_sky(const SceneSettings& scene, World& world) {
                           .air = vacuum(world.terrain.radius_m),
                           .painted_sky = painted_sky_of(scene.sky),
                           .budget = budget_for(scene.quality, world.camera)});
+  const auto* standard = std::get_if<CieSky>(&scene.sky);
+  if (standard == nullptr) return;
+  // Usual air gives the report its luminous efficacy.
+  const AirMedium& air = world.lights[0].air =
+      air_medium_of(Air(), scene.ground, world.terrain.radius_m);
+  world.standard_sky = {*standard, world.seen_sun, clip_negative(filter_color(air.ground_albedo)),
+                        world.nits_per_unit};
 }
 
 void add_sheets(const SceneSettings& scene, World& world) {
@@ -60,10 +66,9 @@ AirTables tables_for(const World& world, const Illuminant& light, Assets& assets
     double top_m = 0;
     for (const CloudBody& body : world.bodies) top_m = std::max(top_m, body.medium.bounds.high_m);
     tables.cloud_light = assets.light(air, top_m);
-    tables.cloud_dome =
-        light.painted_sky
-            ? std::make_shared<SkyDome>(std::bind_front(&PaintedSky::radiance, *light.painted_sky))
-            : assets.dome(air, top_m);
+    tables.cloud_dome = light.painted_sky
+                            ? std::make_shared<SkyDome>(radiance_of(light.painted_sky))
+                            : assets.dome(air, top_m);
   }
   if (light.painted_sky) return tables;
   tables.sky = assets.sky(air);

@@ -61,7 +61,7 @@ void Composer::plan_cells(const Variation& variation, const SceneLoader& load,
     if (std::holds_alternative<Cubemap>(scene.camera))
       throw Error(fmt::format(R"({}: expected a camera with one view, got "cubemap")", flag));
     if (is_sheet()) return;
-    if (scene.is_physical() || scene.is_transparent() != scene_.is_transparent())
+    if (scene.has_real_units() || scene.is_transparent() != scene_.is_transparent())
       throw Error(
           R"(--atlas: expected one sky.type for all cells, and not "physical"; --sheet shows any)");
   };

@@ -36,7 +36,7 @@ Display display_for(const RenderedFrame& frame, int top) {
             static_cast<float>(output.contrast),
             static_cast<float>(output.tint)};
   }
-  if (!frame.scene.is_physical()) return {{stops, stops, stops}, false, output.transfer};
+  if (!frame.scene.has_real_units()) return {{stops, stops, stops}, false, output.transfer};
   const Metering& metering = frame.exposure_metering;
   const float exposure = output.auto_exposure ? automatic_exposure(metering, output.nits_per_unit)
                                               : daylight_exposure(output.nits_per_unit);

@@ -113,7 +113,7 @@ void save_data(const Raster<float>& values, float one, const ExrOptions& options
 void save_exr(const RenderedFrame& rendering, const Image& image, const Rows& rows,
               const Passes& layers, ExrOptions options, OutputFile& file,
               std::vector<std::string>& warnings) {
-  if (rendering.scene.is_physical()) {
+  if (rendering.scene.has_real_units()) {
     options.white_nits = static_cast<float>(rendering.scene.output.nits_per_unit);
   }
   choose_precision(rendering, options, warnings);

@@ -180,10 +180,15 @@ Rendering render_world(const World& world, const RenderExtras& extras,
     shade = shading_of(world, shader.emplace(world, part_of(on_picture, 0, lighting_share)));
     result.image = shade_image(world, shade, result.matte, part_of(on_picture, lighting_share, 1));
   }
-  if (world.heavens) {
+  if (world.heavens || world.standard_sky) {
     if (shade) shade_for_meter(world, shade, result.image);
     SkySamples sky = extras.report ? sample_sky(world, shade, extras.is_draft) : SkySamples();
-    add_lights(world, *world.heavens, sky, result);
+    if (world.heavens) {
+      add_lights(world, *world.heavens, sky, result);
+    } else {
+      result.metering = meter(result.image, camera, {});
+      result.light.emplace();
+    }
     if (extras.report && result.light) measure_sky(world, sky, extras.is_draft, *result.light);
   }
   clear_margins(camera, result.image);

@@ -59,6 +59,7 @@ void shade_sky(const LitWorld& lit, const RayBatch& rays, RgbBatch& color) {
   if (lit.clouds) {
     if (any_sunlit) lit.clouds->cast_shadow(rays, sunlit, sunlight);
     skylight = lit.clouds->ground_skylight();
+    if (any_sunlit) lit.clouds->vary_skylight(rays, sunlight, sky.skylit_ground);
     RayPoints whole{static_cast<const Vec3Batch&>(rays), {}, {}, kBatchSize};
     whole.distance_m.fill(kFarM);
     lit.clouds->air_shade().apply(whole, color);
@@ -159,6 +160,7 @@ void composite(std::span<ShadedSegments* const> parts, bool from_one_layer, RgbB
 
 void shade_rays(const LitWorld& lit, const RayBatch& rays, RgbBatch& color, MatteBatch* matte) {
   if (matte != nullptr) matte->fill({});
+  if (lit.world.standard_sky) return lit.world.standard_sky->look(rays, color);
   lit.light.painted_sky ? paint_backdrop(*lit.light.painted_sky, rays, color)
                         : shade_sky(lit, rays, color);
   std::vector<ShadedSegments> sheets;

@@ -114,6 +114,17 @@ struct Description<GradientSky> {
 };
 
 template <>
+struct Description<CieSky> {
+  static constexpr std::string_view kType = "cie";
+  static void describe(auto& field, CieSky& sky) {
+    field("number", sky.number,
+          {"Of the general sky in ISO 15469: 1 is overcast, 5 uniform and 12 clear.", 1,
+           CieSky::kCount});
+    field("illuminance_lux", sky.illuminance_lux, {"From the sky, on a level surface.", 0, 1e6});
+  }
+};
+
+template <>
 struct Description<TransparentSky> {
   static constexpr std::string_view kType = "transparent";
   static void describe(auto& field, TransparentSky& sky) {

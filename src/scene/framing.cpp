@@ -107,7 +107,7 @@ void aim_at(Engine engine, const Json& type, Document& document) {
 
 /// The air's tables and the sheets are made for an eye.
 void check_card(const SceneSettings& scene, Document& document) {
-  if (scene.is_physical()) {
+  if (scene.has_real_units()) {
     document.add_problem(
         "sky.type",
         R"(expected "transparent", "color" or "gradient" with the orthographic camera, got "physical")");

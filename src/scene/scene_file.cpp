@@ -43,10 +43,16 @@ void check_whole(const SceneSettings& scene, Document& document) {
                          fmt::format("expected pixels x samples x layers of at most {}, got {}",
                                      kMaxLayerSamples, work));
   }
-  if (scene.is_flat() && scene.is_physical()) {
+  if (scene.is_flat() && scene.has_real_units()) {
     document.add_problem(
         "sky.type",
-        R"(expected "color", "gradient" or "transparent" with the plane camera, got "physical")");
+        fmt::format(
+            R"(expected "color", "gradient" or "transparent" with the plane camera, got "{}")",
+            scene.is_physical() ? "physical" : "cie"));
+  }
+  if (scene.is_standard() && !scene.clouds.empty()) {
+    document.add_problem(
+        "clouds", fmt::format(R"(expected none under a "cie" sky, got {})", scene.clouds.size()));
   }
   if (scene.is_path_traced() && scene.is_transparent()) {
     document.add_problem(

@@ -12,6 +12,7 @@
 #include "flat/layered.h"
 #include "flat/styles.h"
 #include "image/display.h"
+#include "lights/standard_sky.h"
 #include "media/grids/grid_layer.h"
 #include "media/puffs.h"
 #include "render/passes.h"
@@ -86,7 +87,7 @@ struct OutputSettings {
   ShadowMapSettings shadow_map;
 };
 
-using SkyModel = std::variant<Air, ColorSky, GradientSky, TransparentSky>;
+using SkyModel = std::variant<Air, ColorSky, GradientSky, TransparentSky, CieSky>;
 using Ground = std::variant<DiffuseGround, Sea, BlackGround, MirrorGround, HorizonGround>;
 using CloudLayer =
     std::variant<Layered, Puffs, Volumetric, Particles, Silhouette, PlacedCloud, GridLayer>;
@@ -119,9 +120,13 @@ struct SceneSettings {
   double time_s = 0;        ///< World seconds since frame 0. It is no key of the file.
 
   [[nodiscard]] bool is_physical() const { return std::holds_alternative<Air>(sky); }
+  [[nodiscard]] bool is_standard() const { return std::holds_alternative<CieSky>(sky); }
+  [[nodiscard]] bool has_real_units() const { return is_physical() || is_standard(); }
   [[nodiscard]] bool is_transparent() const { return std::holds_alternative<TransparentSky>(sky); }
   [[nodiscard]] bool is_flat() const { return std::holds_alternative<Plane>(camera); }
-  [[nodiscard]] bool is_path_traced() const { return quality == Quality::kReference && !is_flat(); }
+  [[nodiscard]] bool is_path_traced() const {
+    return quality == Quality::kReference && !is_flat() && !is_standard();
+  }
   [[nodiscard]] int samples() const {
     constexpr std::array kByQuality{1, 4, 16, 256};
     return image.samples.value_or(kByQuality[static_cast<size_t>(quality)]);

@@ -219,6 +219,15 @@ AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps,
     for (int look = 0; look < kLooks; ++look)
       ratios_[level][look] = fit_ratio(of_level(level), look, kSlopeSteadiness);
   });
+  ground_ratio_ = fit_ratio(of_level(0), kLooks, kSlopeSteadiness);
+}
+
+float AirLight::ground_factor(Vec2 place_m, float sunlight) const {
+  const AirPlace place = AirPlace::of(std::atan2(place_m.x, place_m.y),
+                                      std::sqrt(square(place_m.x) + square(place_m.y)), 0);
+  return by_place_.at(place) *
+         luminance(ground_ratio_.in_shadow + ground_ratio_.gain_in_sun * sunlight) /
+         std::max(luminance(on_ground_), 1e-20F);
 }
 
 AirLight::Ratios AirLight::in_air(double altitude_m) const {

@@ -29,6 +29,9 @@ class AirLight {
   /// On average round the camera.
   [[nodiscard]] Rgb on_ground() const { return on_ground_; }
 
+  /// The light at a place on the ground, as a multiple of that.
+  [[nodiscard]] float ground_factor(Vec2 place_m, float sunlight) const;
+
   [[nodiscard]] const AirGrid& by_place() const { return by_place_; }
 
  private:
@@ -36,6 +39,7 @@ class AirLight {
   std::vector<Ratios> ratios_;
   AirGrid by_place_;
   Rgb on_ground_;
+  Ratio ground_ratio_;
 };
 
 /// Level and toward the sun; any level direction if the sun is overhead.

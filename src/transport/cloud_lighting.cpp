@@ -25,12 +25,13 @@ CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environ
   for (size_t i = 0; i < bodies.size(); ++i) {
     const ScaledMedium& layer = scene_.layers[i];
     if (bodies[i].atlas) {
-      lightings_.push_back({i,
-                            {static_cast<float>(layer.medium.extinction_per_m), kPuffFirstDepth},
-                            *bodies[i].atlas});
+      lightings_.push_back(
+          {i,
+           {static_cast<float>(layer.medium.extinction_per_m), kPuffFirstDepth, view.coarsest_rad},
+           *bodies[i].atlas});
       continue;
     }
-    const Fragmentation cut{layer.extinction_per_m, budget.first_depth};
+    const Fragmentation cut{layer.extinction_per_m, budget.first_depth, view.coarsest_rad};
     const TrainingConfig config{view, cut, static_cast<int>(budget.paths / std::sqrt(count)),
                                 derive_seed(seed, i + 1)};
     const GlowTable glow(layer.medium, layer.similar);
@@ -51,8 +52,8 @@ CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environ
   maps.reserve(scene_.layers.size());
   for (const ScaledMedium& layer : scene_.layers)
     maps.emplace_back(scene_, layer, static_cast<int>(448 * budget.shade_detail));
-  const AirLight diffuse(scene_, maps, budget.air_paths, derive_seed(seed, 0));
-  ground_skylight_ = diffuse.on_ground();
+  const AirLight& diffuse =
+      air_light_.emplace(scene_, maps, budget.air_paths, derive_seed(seed, 0));
   air_shade_.emplace(scene_, maps, *environment.haze, diffuse, budget.shade_detail);
 }
 
@@ -79,6 +80,18 @@ std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {
     }
   }
   return seen;
+}
+
+void CloudLighting::vary_skylight(const RayBatch& rays, const FloatBatch& sunlight,
+                                  RgbBatch& skylight) const {
+  FloatBatch distance_m;
+  find_ground(scene_, rays, distance_m);
+  for (int i = 0; air_light_ && i < kBatchSize; ++i) {
+    if (distance_m[i] >= kFarM) continue;
+    const Vec3 point_m = rays.at(i) * distance_m[i];
+    skylight.set(i,
+                 skylight.at(i) * air_light_->ground_factor({point_m.x, point_m.y}, sunlight[i]));
+  }
 }
 
 void CloudLighting::cast_shadow(const RayBatch& rays, const FloatBatch& wanted,

@@ -36,7 +36,13 @@ class CloudLighting {
   void cast_shadow(const RayBatch& rays, const FloatBatch& wanted, FloatBatch& sunlight) const;
 
   /// The light from the sky on the ground, as a multiple of a clear sky's.
-  [[nodiscard]] Rgb ground_skylight() const { return ground_skylight_; }
+  [[nodiscard]] Rgb ground_skylight() const {
+    return air_light_ ? air_light_->on_ground() : Rgb{1, 1, 1};
+  }
+
+  /// Multiplies the sky's light on the ground by how it differs from that mean where each ray meets
+  /// the ground, and finds this much `sunlight`.
+  void vary_skylight(const RayBatch& rays, const FloatBatch& sunlight, RgbBatch& skylight) const;
 
   /// Only under a physical sky.
   [[nodiscard]] const AirShade& air_shade() const { return *air_shade_; }
@@ -56,7 +62,7 @@ class CloudLighting {
   TransportScene scene_;
   std::vector<Lighting> lightings_;  // The nearest first, since it can hide the others.
   std::optional<AirShade> air_shade_;
-  Rgb ground_skylight_{1, 1, 1};
+  std::optional<AirLight> air_light_;
 };
 
 }  // namespace welkin

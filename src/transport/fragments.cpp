@@ -69,10 +69,8 @@ void Fragments::append(const Fragments& from, int i) {
   ray[count++] = from.ray[i];
 }
 
-StepControl view_stepping(float ray_footprint) {
-  // A small picture keeps the detail of a large one, so that both show the same clouds.
-  constexpr float kCoarsestRad = 1e-3F;
-  return {std::min(ray_footprint, kCoarsestRad)};
+StepControl view_stepping(float ray_footprint, float coarsest_rad) {
+  return {std::min(ray_footprint, coarsest_rad)};
 }
 
 void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& distance_m) {
@@ -84,7 +82,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
                    const RayBatch& rays, FloatBatch& end_m) {
   constexpr int kMostRounds = 40;
 
-  StepControl stepping = view_stepping(rays.footprint);
+  StepControl stepping = view_stepping(rays.footprint, cut.coarsest_rad);
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
   // stratocumulus.
   stepping.span_m = static_cast<float>(medium.bounds.height_m()) / 7.0F;

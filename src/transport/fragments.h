@@ -11,6 +11,9 @@ namespace welkin {
 /// Rays are followed no deeper than this.
 inline constexpr float kOpaqueDepth = 5.5F;
 
+/// A small picture keeps the detail of a large one, so that both show the same clouds.
+inline constexpr float kCoarsestRad = 1e-3F;
+
 /// The nth piece of each ray that has one. The point is the middle of what is seen of it.
 struct Fragments : ShadedSegments {
   Vec3Batch point_m{};
@@ -30,10 +33,11 @@ struct CutLayer {
 struct Fragmentation {
   float extinction_per_m = 0;
   float first_depth = 0;  ///< Pieces further in are thicker, since they show less.
+  float coarsest_rad = kCoarsestRad;
 };
 
 /// How view rays of this footprint step through a cloud.
-StepControl view_stepping(float ray_footprint);
+StepControl view_stepping(float ray_footprint, float coarsest_rad = kCoarsestRad);
 
 /// Rays stop at `end_m`, which is lowered to where this layer hides the rest.
 CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,

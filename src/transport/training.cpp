@@ -116,7 +116,7 @@ constexpr int kMostPathsEach = 64;
 void start_paths(const ScaledMedium& layer, const TrainingConfig& config, int batch,
                  std::span<const SampledFragment> stretches, const Probes& probes, int paths_each,
                  std::vector<LightPath>& paths) {
-  const StepControl stepping = view_stepping(config.view.footprint);
+  const StepControl stepping = view_stepping(config.view.footprint, config.cut.coarsest_rad);
   const uint32_t seed = derive_seed(config.seed, batch);
   RandomSequence random(seed, 0);
   for (int round = 0; round < paths_each; ++round) {

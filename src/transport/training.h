@@ -26,6 +26,7 @@ struct ViewDistribution {
   float footprint = 0;  ///< That of the picture's rays.
   /// Not 0 if the rays are parallel. This length then stands for a radian, in every angle.
   double metres_per_rad = 0;
+  float coarsest_rad = kCoarsestRad;  ///< Volumes are marched no more coarsely than this.
 };
 
 struct TrainingConfig {

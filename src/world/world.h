@@ -12,6 +12,7 @@
 #include "ground/sea.h"
 #include "ground/terrain.h"
 #include "lights/painted_sky.h"
+#include "lights/standard_sky.h"
 #include "lights/stars.h"
 #include "transport/cloud_lighting.h"
 
@@ -68,6 +69,7 @@ struct World {
   std::vector<CloudBody> bodies = {};
   std::optional<Water> water = {};
   std::optional<Heavens> heavens = {};
+  std::optional<StandardSky> standard_sky = {};  ///< It stands in for the painted sky of the light.
   /// Where each body and each sheet comes in the scene's `clouds`. Fog follows the last.
   std::vector<int> layer_of_body = {};
   std::vector<int> layer_of_sheet = {};
