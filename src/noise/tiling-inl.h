@@ -12,15 +12,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 
-/// The hash of a corner of a lattice with this many cells along each axis.
-HWY_INLINE UInt tiling_hash(Float3 corner, Vec3 cells, uint32_t seed) {
-  const auto wrapped = [](Float index, double count) {
-    return to_uint(index - floor((index + 0.5F) * splat(1 / count)) * splat(count));
-  };
-  const UInt hash =
-      stir(stir(wrapped(corner.x, cells.x) * kStrideX + wrapped(corner.y, cells.y) * kStrideY +
-                wrapped(corner.z, cells.z) * kStrideZ + seed) ^
-           seed);
+/// What a lattice of `count` cells adds to the key of a corner along one axis.
+HWY_INLINE UInt tiling_key(Float index, double count, uint32_t stride) {
+  return to_uint(index - floor((index + 0.5F) * splat(1 / count)) * splat(count)) * stride;
+}
+
+HWY_INLINE UInt tiling_hash(UInt key, uint32_t seed) {
+  const UInt hash = stir(stir(key + seed) ^ seed);
   return hash ^ shift_right<16>(hash);
 }
 
@@ -30,13 +28,17 @@ HWY_NOINLINE Float tiling_noise(Float3 unit, Vec3 cells, uint32_t seed) {
   const Float3 p = unit * splat(cells);
   const Float3 cell{floor(p.x), floor(p.y), floor(p.z)};
   const Float3 f = p - cell;
-  const auto corner = [&](double x, double y, double z) {
-    const Float3 step = splat(Vec3{x, y, z});
-    return bozo_corner<kDomain>(tiling_hash(cell + step, cells, seed), f - step);
+  const UInt west = tiling_key(cell.x, cells.x, kStrideX);
+  const UInt east = tiling_key(cell.x + 1.0F, cells.x, kStrideX);
+  const UInt south = tiling_key(cell.y, cells.y, kStrideY);
+  const UInt north = tiling_key(cell.y + 1.0F, cells.y, kStrideY);
+  const auto edge = [&](UInt key, Float y, Float z) __attribute__((always_inline)) {
+    return lerp(bozo_corner<kDomain>(tiling_hash(west + key, seed), {f.x, y, z}),
+                bozo_corner<kDomain>(tiling_hash(east + key, seed), {f.x - 1.0F, y, z}), ease(f.x));
   };
-  const auto face = [&](double z) {
-    return lerp(lerp(corner(0, 0, z), corner(1, 0, z), ease(f.x)),
-                lerp(corner(0, 1, z), corner(1, 1, z), ease(f.x)), ease(f.y));
+  const auto face = [&](float z) __attribute__((always_inline)) {
+    const UInt key = tiling_key(cell.z + z, cells.z, kStrideZ);
+    return lerp(edge(south + key, f.y, f.z - z), edge(north + key, f.y - 1.0F, f.z - z), ease(f.y));
   };
   return (kDomain == Domain::kPlane ? face(0) : lerp(face(0), face(1), ease(f.z))) * kPerDraw;
 }
@@ -56,11 +58,17 @@ HWY_NOINLINE Nearest tiling_cells(Float3 unit, Vec3 cells, float handicap, uint3
   const Float3 cell{floor(p.x), floor(p.y), floor(p.z)};
   const Float3 f = p - cell - splat(Vec3{0.5, 0.5, 0.5});
   Nearest nearest{9.0F, 9.0F, 0.0F};
+  const std::array columns{tiling_key(cell.x - 1.0F, cells.x, kStrideX),
+                           tiling_key(cell.x, cells.x, kStrideX),
+                           tiling_key(cell.x + 1.0F, cells.x, kStrideX)};
   for (int z = -kLayers; z <= kLayers; ++z) {
+    const UInt layer = tiling_key(cell.z + splat(z), cells.z, kStrideZ);
     for (int y = -1; y <= 1; ++y) {
+      const UInt row = layer + tiling_key(cell.y + splat(y), cells.y, kStrideY);
+#pragma GCC unroll 3
       for (int x = -1; x <= 1; ++x) {
         const Float3 step = splat(Vec3{1.0 * x, 1.0 * y, 1.0 * z});
-        const UInt hash = tiling_hash(cell + step, cells, seed);
+        const UInt hash = tiling_hash(row + columns[x + 1], seed);
         Float3 apart =
             mul_add({draw<1>(hash), draw<2>(hash), draw<3>(hash)}, 0.47F * kPerDraw, step - f);
         if (kLayers == 0) apart.z = 0.0F;
