@@ -29,6 +29,18 @@ inline constexpr uint32_t kStrideX = 0x8da6b343U;
 inline constexpr uint32_t kStrideY = 0xd8163841U;
 inline constexpr uint32_t kStrideZ = 0xcb1ab31fU;
 
+HWY_INLINE UInt corner_hash(UInt key, uint32_t seed) {
+  const UInt hash = stir(stir(key) ^ seed);
+  return hash ^ shift_right<16>(hash);
+}
+
+/// Three hashes from one.
+HWY_INLINE std::array<UInt, 3> vector_hashes(UInt hash) {
+  const UInt second = hash * 0x9e3779b1U;
+  const UInt third = hash * 0x85ebca6bU;
+  return {hash, second ^ shift_right<16>(second), third ^ shift_right<16>(third)};
+}
+
 /// Blends `corner(hash, offset from the corner)` over the cell round `p`, with eased weights.
 template <Domain kDomain, class Corner>
 HWY_INLINE auto blend_corners(Float3 p, uint32_t seed, Corner corner) {
@@ -38,8 +50,7 @@ HWY_INLINE auto blend_corners(Float3 p, uint32_t seed, Corner corner) {
   const Float wx = ease(f.x);
   const Float wy = ease(f.y);
   const auto at = [&](UInt k, Float x, Float y, Float z) __attribute__((always_inline)) {
-    const UInt hash = stir(stir(k) ^ seed);
-    return corner(hash ^ shift_right<16>(hash), Float3{x, y, z});
+    return corner(corner_hash(k, seed), Float3{x, y, z});
   };
   const auto face = [&](UInt k, Float z) __attribute__((always_inline)) {
     const Float x1 = f.x - 1.0F;
@@ -77,11 +88,9 @@ HWY_INLINE Float bozo(Float3 p, uint32_t seed) {
 template <Domain kDomain = Domain::kSpace>
 HWY_INLINE Float3 bozo_vector(Float3 p, uint32_t seed) {
   const auto corner = [](UInt hash, Float3 offset) __attribute__((always_inline)) {
-    const UInt second = hash * 0x9e3779b1U;
-    const UInt third = hash * 0x85ebca6bU;
-    return Float3{bozo_corner<kDomain>(hash, offset),
-                  bozo_corner<kDomain>(second ^ shift_right<16>(second), offset),
-                  bozo_corner<kDomain>(third ^ shift_right<16>(third), offset)};
+    const std::array own = vector_hashes(hash);
+    return Float3{bozo_corner<kDomain>(own[0], offset), bozo_corner<kDomain>(own[1], offset),
+                  bozo_corner<kDomain>(own[2], offset)};
   };
   return blend_corners<kDomain>(p, seed, corner) * kPerDraw;
 }

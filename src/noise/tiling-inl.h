@@ -17,10 +17,7 @@ HWY_INLINE UInt tiling_key(Float index, double count, uint32_t stride) {
   return to_uint(index - floor((index + 0.5F) * splat(1 / count)) * splat(count)) * stride;
 }
 
-HWY_INLINE UInt tiling_hash(UInt key, uint32_t seed) {
-  const UInt hash = stir(stir(key + seed) ^ seed);
-  return hash ^ shift_right<16>(hash);
-}
+HWY_INLINE UInt tiling_hash(UInt key, uint32_t seed) { return corner_hash(key + seed, seed); }
 
 /// As `bozo`: its deviation is about 0.27.
 template <Domain kDomain>

@@ -97,17 +97,17 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
   const auto scale_m = static_cast<float>(field.layer.scale_m);
   const uint32_t seed = derive_seed(field.layer.seed, 2);
   const float gaps = openness(field.layer);
-
+  CoherentNoise wide_noise(seed);
+  CoherentNoise narrow_noise(seed + 1);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float3 q = Float3{p.x, p.y, 0.0F} * (1 / (style.patch_cells * scale_m));
-    const Float3 wide = bozo_vector<Domain::kPlane>({q.x * 0.37F, q.y * 0.5F, 0.0F}, seed);
+    const Float3 wide = wide_noise.at(q.x * 0.37F, q.y * 0.5F, in_use(points, i));
     const Float3 narrow =
-        bozo_vector<Domain::kPlane>({mul_add(wide.x, 1.2F, q.x * 1.2F),
-                                     mul_add(wide.y, 1.2F, q.y * 1.6F) +
-                                         0.3F * field.moment.time_s / (style.patch_cells * scale_m),
-                                     0.0F},
-                                    seed + 1);
+        narrow_noise.at(mul_add(wide.x, 1.2F, q.x * 1.2F),
+                        mul_add(wide.y, 1.2F, q.y * 1.6F) +
+                            0.3F * field.moment.time_s / (style.patch_cells * scale_m),
+                        in_use(points, i));
     const float texels = style.patch_cells * kCellTexels / style.largest_cell;
     // Shear tilts the walls of the cells.
     const Float shear = p.z * (texels / (style.patch_cells * scale_m));

@@ -15,6 +15,7 @@ struct HeapField {
   float stretch;       ///< Of the tile, upward.
   float swell_voxels;  ///< Of every cloud, to meet the cover.
   Moment moment;
+  Vec2 life_phase;  ///< The cosine and the sine of the turn that life has taken by then.
 };
 
 struct GroupField {

@@ -184,13 +184,13 @@ class GroupSampler {
     constexpr float kVigourDecay = 1.1F;
     constexpr float kLowDecay = 0.7F;
     constexpr float kWaningM = 1.6F * kMagnifiedCellM;
+    CoherentNoise noise(1);
     s.cells.blend(s.in_noise.count, body.distance_m);
     for (int i = 0; i < s.in_noise.count; i += kLanes) {
       const Float3 p = load(s.in_noise, i);
-      const Float3 vigour = bozo_vector<Domain::kPlane>(
-          Float3{mul_add(p.z, 0.5F, p.x), mul_add(p.z, 0.4F, p.y), 0.0F} *
-              (1 / (kVigourCells * kMagnifiedCellM)),
-          1);
+      constexpr float kPerM = 1 / (kVigourCells * kMagnifiedCellM);
+      const Float3 vigour = noise.at(mul_add(p.z, 0.5F, p.x) * kPerM,
+                                     mul_add(p.z, 0.4F, p.y) * kPerM, in_use(s.in_noise, i));
       const Float waning = pairs_.get(kWaning, i);
       const Float heap_m =
           (load(&body.distance_m[i]) + load(&s.beyond_voxels[i])) * load(&s.voxel_m[i]);

@@ -46,13 +46,14 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
   const float district_m = kDistrictScales * scale_m;
   const float lean = 0.5F * field.moment.wind_m_per_s / (field.moment.wind_m_per_s + 12);
   const float gaps = std::min(3 * (1 - static_cast<float>(field.layer.cover)), 1.0F);
+  CoherentNoise noise(derive_seed(field.layer.seed, 4));
+  const uint32_t weather_seed = derive_seed(field.layer.seed, 5);
   const float per_level_m = 1 / (field.voxel_m * field.stretch * field.tiles->front().level_voxels);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float3 district =
-        bozo_vector<Domain::kPlane>({p.x * (0.7F / district_m), p.y * (1 / district_m), 0.0F},
-                                    derive_seed(field.layer.seed, 4));
-    const Weather weather = weather_at(p, scale_m, derive_seed(field.layer.seed, 5));
+        noise.at(p.x * (0.7F / district_m), p.y * (1 / district_m), in_use(points, i));
+    const Weather weather = weather_at(p, scale_m, weather_seed);
     // In the midst of a system the clouds spread and merge, and between systems they die out.
     const Float cloudiness =
         clamp(mul_add(district.y, abs(weather.cloudiness), weather.cloudiness) * gaps, -1.5F, 1.3F);
@@ -107,11 +108,11 @@ struct Life {
 };
 
 /// Two noises turn into each other, so that one is always the other's rate of change.
-HWY_INLINE Life life_at(Float3 p, Mask wanted, float cell_m, Vec2 phase, uint32_t seed) {
+HWY_INLINE Life life_at(Float3 p, Mask wanted, float cell_m, Vec2 phase, CoherentNoise& source) {
   if (none(wanted)) return {0.0F, 0.0F, 0.0F};
   const Float3 q = Float3{mul_add(p.z, 0.5F, p.x), mul_add(p.z, 0.4F, p.y), 0.0F} *
                    (1 / (kLifeWidthCells * cell_m));
-  const Float3 noise = select(wanted, bozo_vector<Domain::kPlane>(q, seed), splat(Vec3{}));
+  const Float3 noise = select(wanted, source.at(q.x, q.y, wanted), splat(Vec3{}));
   return {clamp(mul_add(noise.x, splat(phase.x), noise.y * splat(phase.y)), -0.6F, kMostSize),
           mul_add(noise.y, splat(phase.x), noise.x * splat(-phase.y)), noise.z};
 }
@@ -133,8 +134,7 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
 
   const float life_m = kLifeSwellCells * cell_m * std::min(erosion.strength, 1.0F);
   const float furthest_m = erosion.reach_m() + kMostSize * life_m + voxel_m;
-  const float phase_rad = 2 * kPiF * field.moment.time_s / kLifeS;
-  const Vec2 phase{std::cos(phase_rad), std::sin(phase_rad)};
+  CoherentNoise life_noise(derive_seed(layer.seed, 3));
   const float flattening = std::min(field.stretch, 1.0F);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
@@ -142,8 +142,8 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
     const Float heap_m = mul_add(waning * waning, kWaningVoxels,
                                  load(&body.distance_m[i]) - load(&districts.swell_voxels[i])) *
                          voxel_m;
-    const Mask close = heap_m < furthest_m + points.blur_m;
-    const Life life = life_at(p, close, cell_m, phase, derive_seed(layer.seed, 3));
+    const Mask close = (heap_m < furthest_m + points.blur_m) & in_use(points, i);
+    const Life life = life_at(p, close, cell_m, field.life_phase, life_noise);
     const Float dearth = load(&districts.dearth[i]);
     const HeapPoint point{heap_m + mul_add(life.size, -life_m,
                                            select(close, dearth * (kDearthVoxels * voxel_m), 0.0F)),
@@ -205,8 +205,10 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
   const auto family = [=, volume = noise()](double fullness, const Moment& moment) -> Field {
     // Finely near 0, where most fits end, and past the furthest distance in the tile at 1.
     const auto swell_voxels = static_cast<float>(fullness * (2 + 18 * square(fullness)));
-    return [field = HeapField{layer, volume, tiles, voxel_m, stretch, swell_voxels, moment}](
-               const FieldPoints& points, FieldValues& values) {
+    const double life_rad = 2 * kPi * moment.time_s / HWY_NAMESPACE::kLifeS;
+    const Vec2 life_phase{std::cos(life_rad), std::sin(life_rad)};
+    return [field = HeapField{layer, volume, tiles, voxel_m, stretch, swell_voxels, moment,
+                              life_phase}](const FieldPoints& points, FieldValues& values) {
       HWY_DYNAMIC_DISPATCH(sample_heaps)(field, points, values);
     };
   };

@@ -7,10 +7,15 @@
 #endif
 
 #include "media/medium.h"
+#include "noise/coherent-inl.h"
 #include "noise/fractal-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
+
+HWY_INLINE Mask in_use(const FieldPoints& points, int i) {
+  return count_from(i) < splat(points.count);
+}
 
 HWY_INLINE Float surplus_at(const FieldPoints& points, int i) {
   return points.surplus != nullptr ? load(&(*points.surplus)[i]) : 0.0F;
