@@ -23,6 +23,8 @@ welkin_unit(light_sources weather weather)
 # Layers that are compiled together. Those that change most are small units of their own.
 welkin_unit(sources base core image)
 welkin_unit(sources air atmosphere camera ground lights)
+welkin_unit(grid_sources grids media/grids)
+list(APPEND sources ${grid_sources})
 welkin_unit(sources media media noise)
 welkin_unit(sources flat flat)
 welkin_unit(sources optics optics)
@@ -40,7 +42,18 @@ target_include_directories(welkin_core
 target_include_directories(welkin_core SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(welkin_core PRIVATE
   welkin_flags OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::deflate PNG::PNG TBB::tbb
-  PkgConfig::erfa pugixml::pugixml ${B64_LIBRARY})
+  PkgConfig::erfa pugixml::pugixml ${B64_LIBRARY} ${CMAKE_DL_LIBS})
+
+# The one program that links OpenVDB. The library finds it by this path from its own folder.
+set(converter_folder welkin)
+add_executable(welkin_vdb vdb/converter.cpp)
+set_target_properties(welkin_vdb PROPERTIES
+  OUTPUT_NAME vdb-converter RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${converter_folder}")
+target_include_directories(welkin_vdb PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(welkin_vdb PRIVATE welkin_flags ${OPENVDB_LIBRARY} Imath::Imath TBB::tbb)
+target_compile_options(welkin_vdb PRIVATE -O1)
+set_property(SOURCE ${grid_sources} APPEND PROPERTY
+  COMPILE_DEFINITIONS WELKIN_CONVERTER="${converter_folder}/vdb-converter")
 
 # Only the parsers guide the fuzzer, so that the tests of the same build stay quick.
 if(WELKIN_FUZZ)
@@ -54,6 +67,7 @@ endif()
 # Shared, so that its users need none of our dependencies' headers.
 welkin_unit(api_sources api api)
 add_library(welkin SHARED ${api_sources})
+add_dependencies(welkin welkin_vdb)
 add_library(welkin::welkin ALIAS welkin)
 # Raise this whenever a program built with the last release's headers would have to be built again.
 set_target_properties(welkin PROPERTIES SOVERSION 1)

@@ -5,6 +5,7 @@ welkin_unit(test_sources clouds context media reference transport)
 welkin_unit(test_sources skies atmosphere flat noise render scene)
 welkin_unit(test_sources weather optics weather)
 welkin_unit(test_sources direction direction)
+welkin_unit(test_sources grids grids)
 add_executable(welkin_tests ${test_sources})
 add_dependencies(welkin_tests welkin_cli)
 target_include_directories(welkin_tests PRIVATE .)
@@ -13,6 +14,9 @@ target_compile_definitions(welkin_tests PRIVATE
 target_link_libraries(welkin_tests PRIVATE
   welkin welkin_core welkin_flags Catch2::Catch2WithMain OpenEXR::OpenEXR PkgConfig::deflate PNG::PNG
   pugixml::pugixml)
+
+# Their own copy of the library looks for the converter beside them.
+file(CREATE_LINK ../src/welkin "${CMAKE_CURRENT_BINARY_DIR}/welkin" SYMBOLIC)
 
 # Tests spend their time in the library.
 target_compile_options(welkin_tests PRIVATE -Og)

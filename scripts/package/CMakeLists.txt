@@ -7,6 +7,7 @@ file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_
 set_property(TARGET welkin_cli APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
 install(TARGETS welkin_cli)
 install(TARGETS welkin EXPORT welkin INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS welkin_vdb DESTINATION "${CMAKE_INSTALL_LIBDIR}/welkin")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/welkin" TYPE INCLUDE)
 
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/welkin")

@@ -12,6 +12,11 @@ std::shared_ptr<const CloudShape> Assets::shape(const CloudModel& model) {
   return shapes_.get(model, [&] { return shape_of(model, [this] { return noise(); }); });
 }
 
+std::shared_ptr<const GridVolume> Assets::grid(const std::filesystem::path& file,
+                                               const std::string& name) {
+  return grids_.get({file, name}, [&] { return read_grid_file(file, name); });
+}
+
 std::shared_ptr<const PhaseTable> Assets::phase_table(const Phase& phase) {
   return phases_.get(phase, [&] { return PhaseTable(phase); });
 }
@@ -51,7 +56,7 @@ std::shared_ptr<const SkyDome> Assets::dome(const AirKey& air, double altitude_m
 
 void Assets::drop_unused() {
   const auto drop = [](auto&... caches) { (caches.drop_unused(), ...); };
-  drop(shapes_, phases_, stars_, atmospheres_, skies_, hazes_, lights_, domes_);
+  drop(shapes_, grids_, phases_, stars_, atmospheres_, skies_, hazes_, lights_, domes_);
 }
 
 int Assets::air_tables_built() const {

@@ -2,6 +2,7 @@
 
 #include "context/asset_cache.h"
 #include "media/cloud_layer.h"
+#include "media/grids/volume.h"
 #include "world/world.h"
 
 namespace welkin {
@@ -20,6 +21,8 @@ class Assets {
  public:
   std::shared_ptr<const NoiseVolume> noise();
   std::shared_ptr<const CloudShape> shape(const CloudModel& model);
+  std::shared_ptr<const GridVolume> grid(const std::filesystem::path& file,
+                                         const std::string& name);
   std::shared_ptr<const PhaseTable> phase_table(const Phase& phase);
   std::shared_ptr<const ScatterTable> puff_atlas();
   std::shared_ptr<const std::vector<Starlight>> stars(uint32_t seed);
@@ -39,6 +42,7 @@ class Assets {
  private:
   std::shared_ptr<const NoiseVolume> noise_;
   AssetCache<CloudModel, CloudShape> shapes_;
+  AssetCache<GridFile, GridVolume> grids_;
   AssetCache<Phase, PhaseTable> phases_;
   std::shared_ptr<const ScatterTable> puff_atlas_;
   AssetCache<uint32_t, std::vector<Starlight>> stars_;

@@ -1,15 +1,9 @@
 #pragma once
 
 #include "context/assets.h"
-#include "media/grids/grid_layer.h"
+#include "media/grids/grid_field.h"
 
 namespace welkin {
-
-/// For `place_layer`. The plan's model means nothing.
-struct PlannedGrid {
-  CloudLayerPlan plan;
-  CloudShape shape;
-};
 
 /// None if it is empty. Throws `Error` if its file cannot be read.
 std::optional<PlannedGrid> plan_grid(const GridLayer& layer, uint32_t seed, Assets& assets);

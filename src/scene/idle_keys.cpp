@@ -108,6 +108,11 @@ std::vector<std::string> warn_of_idle_keys(const SceneSettings& scene, const Doc
           if (layer.single)
             idle.add(path, {"count", "parallax", "near_base", "far_base"}, R"(beside "single")");
         },
+        [&](const GridLayer& layer) {
+          if (!layer.at) idle.add(path, {"base_m"}, R"(without "at")");
+          if (!layer.is_sequence())
+            idle.add(path, {"frame_offset"}, "without #### in the file's name");
+        },
         [](const auto& /*layer*/) {});
   }
   return idle.warnings;

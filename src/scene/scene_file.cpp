@@ -4,6 +4,7 @@
 #include "bake/table_file.h"
 #include "compare/picture.h"
 #include "core/overloaded.h"
+#include "media/grids/volume.h"
 #include "scene/describe_scene.h"
 #include "scene/idle_keys.h"
 #include "scene/schema.h"
@@ -199,6 +200,33 @@ std::vector<std::string> warn_of_offsets(const SceneSettings& scene, const Docum
   return warnings;
 }
 
+/// Looks at what each file says of itself. The voxels are read when they are rendered.
+std::vector<std::string> check_grid_files(const SceneSettings& scene, Document& document) {
+  std::vector<std::string> warnings;
+  for (size_t i = 0; i < scene.clouds.size(); ++i) {
+    const auto* grid = std::get_if<GridLayer>(&scene.clouds[i]);
+    if (grid == nullptr || grid->file.empty()) continue;
+    const std::string path = fmt::format("clouds.{}.file", i);
+    const std::optional<int> first = grid->nearest_frame_on_disk();
+    // A farm's machine may hold only the frames that it renders.
+    if (grid->is_sequence() && first != 0) {
+      warnings.push_back(document.locate(
+          path,
+          fmt::format("frame 0 needs {}, which is missing{}", grid->file_of(0).string(),
+                      first ? fmt::format(R"(; "frame_offset": {} would start at the nearest)",
+                                          *first + grid->frame_offset)
+                            : "")));
+      if (!first) continue;
+    }
+    try {
+      check_grid_file(grid->file_of(first.value_or(0)), grid->name);
+    } catch (const Error& error) {
+      document.add_problem(path, error.what());
+    }
+  }
+  return warnings;
+}
+
 void complete_scene(SceneSettings& scene, Document& document) {
   check_whole(scene, document);
   check_heavens(scene, document);
@@ -227,8 +255,9 @@ LoadedScene load_scene(const Source& source, const std::vector<std::string>& ove
   Codec<SceneSettings>::read({document, document.root(), ""}, {}, scene);
   fit_cube_map(scene, document);
   complete_scene(scene, document);
+  std::vector<std::string> warnings = check_grid_files(scene, document);
   document.throw_problems();
-  std::vector<std::string> warnings = check_tracks(scene, document);
+  std::ranges::move(check_tracks(scene, document), std::back_inserter(warnings));
   document.throw_problems();
   for (const auto warn : {warn_of_idle_keys, warn_of_offsets})
     std::ranges::move(warn(scene, document), std::back_inserter(warnings));

@@ -36,6 +36,28 @@ std::vector<std::filesystem::path*> files_of(CloudLayer& layer) {
   return {};
 }
 
+std::vector<std::filesystem::path> sequence_files_of(const std::vector<CloudLayer>& layers,
+                                                     int frame) {
+  std::vector<std::filesystem::path> files;
+  for (const CloudLayer& layer : layers) {
+    const auto* grid = std::get_if<GridLayer>(&layer);
+    if (grid != nullptr && grid->is_sequence()) files.push_back(grid->file_of(frame));
+  }
+  return files;
+}
+
+void hold_sequences(std::vector<CloudLayer>& layers) {
+  for (CloudLayer& layer : layers) {
+    if (auto* grid = std::get_if<GridLayer>(&layer))
+      grid->frame = grid->nearest_frame_on_disk().value_or(grid->frame);
+  }
+}
+
+bool has_volume(const CloudLayer& layer) {
+  return !std::holds_alternative<Layered>(layer) && !std::holds_alternative<Particles>(layer) &&
+         !std::holds_alternative<Silhouette>(layer);
+}
+
 std::vector<std::vector<int>> group_placed_clouds(const std::vector<CloudLayer>& layers) {
   std::vector<std::vector<int>> groups;
   for (int i = 0; i < std::ssize(layers); ++i) {

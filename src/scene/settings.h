@@ -98,6 +98,17 @@ TableLight* table_light_of(CloudLayer& layer);
 /// The files that a layer names.
 std::vector<std::filesystem::path*> files_of(CloudLayer& layer);
 
+/// Those of numbered sequences that a frame reads.
+std::vector<std::filesystem::path> sequence_files_of(const std::vector<CloudLayer>& layers,
+                                                     int frame);
+
+/// For a frame that is only metered, and may lie past either end of a sequence: each grid shows the
+/// nearest file that there is.
+void hold_sequences(std::vector<CloudLayer>& layers);
+
+/// False for sheets and 2-D clouds.
+bool has_volume(const CloudLayer& layer);
+
 /// The indices of the placed clouds, in groups that can each be one medium.
 std::vector<std::vector<int>> group_placed_clouds(const std::vector<CloudLayer>& layers);
 

@@ -83,6 +83,9 @@ std::optional<std::string> rival_of(const std::string& path) {
   const std::string object = path.substr(0, path.rfind('.'));
   if (path == object + ".threshold") return object + ".cover";
   if (path == object + ".cover") return object + ".threshold";
+  if (path == object + ".position_m") return object + ".at";
+  if (path == object + ".scale") return object + ".width_m";
+  if (path == object + ".width_m") return object + ".scale";
   return {};
 }
 
