@@ -188,8 +188,6 @@ std::vector<Ball> grow_heaps(const HeapStyle& style, uint32_t seed) {
   std::vector<Ball> balls;
   Shade shade(style.side_m);
   for (int i = 0; i < kMostHeaps && shade.cover() < std::min(last_birth, kDensestPacking); ++i) {
-    const double youth = std::max(
-        1 - (last_birth - shade.cover()) / (kLeastYouth + kYouthShare * shade.cover()), 0.0);
     RandomSequence random(seed, i);
     const double radius_m = std::pow(random.between(std::pow(style.smallest_m, kPower),
                                                     std::pow(core_share * style.largest_m, kPower)),
@@ -206,6 +204,9 @@ std::vector<Ball> grow_heaps(const HeapStyle& style, uint32_t seed) {
     const double size = radius_m / (core_share * style.largest_m);
     const double vigour = std::lerp(0.6, style.aspect * 3.2,
                                     std::sqrt(size) * std::pow(random.next(), 1.6 / style.aspect));
+    // A large cloud takes longer, or its edge would race across the sky.
+    const double span = (kLeastYouth + kYouthShare * shade.cover()) * (0.8 + 0.7 * size);
+    const double youth = std::max(1 - (last_birth - shade.cover()) / span, 0.0);
     const size_t first = balls.size();
     HeapGrower(style, random, balls)
         .add_updraught(place_m, radius_m, std::max(vigour * radius_m, 1.5 * style.smallest_m));
