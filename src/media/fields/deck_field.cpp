@@ -21,7 +21,6 @@ constexpr int kCellsAcross = 36;
 // Tuned by eye against photographs of altocumulus and stratocumulus.
 constexpr float kSeamWidth = 0.6F;     // In squared cells.
 constexpr float kCellVariety = 0.45F;  // Of their thickness.
-constexpr float kFullFirmness = 0.8F;
 constexpr float kWallShear = 0.4F;
 constexpr float kPatchEdgeSteepness = 0.8F;
 constexpr float kSmallCellFlatness = 0.9F;
@@ -197,12 +196,12 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
     store(ragged, &body.ragged[i]);
     store(kFarM, &body.gap_m[i]);
     // The fullest parts are dense right to their surface.
-    const Float soft = mul_add(max(filled, 0.0F) * filled * filled, -kFullFirmness, 1.0F);
+    const Float soft = mul_add(max(filled, 0.0F) * filled * filled, -style.firming, 1.0F);
     store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F) * soft, &body.edge_m[i]);
     // The seams between cells stay thin, and so bright from below, even in a closed deck.
     const Float wet =
         clamp(mul_add(lumps, style.wet_cells,
-                      mul_add(weather, 0.6F, mul_add(max(fullness - 0.5F, 0.0F), 2.0F, 0.64F))),
+                      mul_add(weather, 0.6F, mul_add(max(fullness - 0.5F, 0.0F), 2.5F * style.firming, 0.64F))),
               driest, 1.0F);
     store(saturate(mul_add(from_waist, 0.5F, 0.85F)) * wet, &values.peak[i]);
     store(0.0F, &values.majorant[i]);

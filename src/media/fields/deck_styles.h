@@ -13,7 +13,7 @@ inline constexpr DeckStyle kStratocumulusStyle{.cells = 1.8F,
                                                .driest = 0.1F,
                                                .ragged = 0.6F,
                                                .erosion_cell = 0.55F,
-                                               .edge = 0.17F,
+                                               .edge = 0.2F,
                                                .rim_density = 0.18F};
 
 inline constexpr DeckStyle kStratusStyle{.cells = 1.3F,
@@ -24,7 +24,7 @@ inline constexpr DeckStyle kStratusStyle{.cells = 1.3F,
                                          .driest = 0.2F,
                                          .ragged = 0.9F,
                                          .erosion_cell = 0.45F,
-                                         .edge = 0.35F};
+                                         .edge = 0.35F, .firming = 0.35F};
 
 inline constexpr DeckStyle kNimbostratusStyle{.cells = 1.5F,
                                               .largest_cell = 1.0F,
@@ -49,7 +49,7 @@ inline constexpr DeckStyle kAltocumulusStyle{.cells = 2.8F,
                                              .steepness = 0.6F,
                                              .closing = 0.4F,
                                              .fineness = 0.05F,
-                                             .wet_cells = 1.2F};
+                                             .wet_cells = 1.2F, .firming = 0.8F};
 
 inline constexpr DeckStyle kCirrocumulusStyle{.cells = 2.4F,
                                               .largest_cell = 1.6F,
@@ -63,6 +63,6 @@ inline constexpr DeckStyle kCirrocumulusStyle{.cells = 2.4F,
                                               .rim_density = 0.02F,
                                               .steepness = 0.6F,
                                               .closing = 0.4F,
-                                              .fineness = 0.2F};
+                                              .fineness = 0.2F, .firming = 0.8F};
 
 }  // namespace welkin
