@@ -105,7 +105,7 @@ float automatic_exposure(const Metering& metering, double nits_per_unit) {
   constexpr double kDarkAdaptation = 0.88;
   constexpr double kBrightAdaptation = 0.6;
   constexpr double kDarkestNits = 1e-3;
-  constexpr double kBrightestHighlight = 1.05;  // About code 238.
+  constexpr double kBrightestHighlight = 1.22;  // About code 243.
   const double nits = std::max(metering.typical * nits_per_unit, kDarkestNits);
   const double adaptation = nits < kDaySkyNits ? kDarkAdaptation : kBrightAdaptation;
   const double exposure =

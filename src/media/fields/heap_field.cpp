@@ -23,6 +23,7 @@ constexpr float kLifeS = 2400;            // From one cloud to the next in the s
 constexpr float kLifeWidthCells = 4;      // Of what grows or decays together,
 constexpr float kLifeSwellCells = 0.55F;  // and how far that moves the surface.
 constexpr float kMostSize = 0.3F;         // Of the life's noise: full grown.
+constexpr float kSpreadWater = 0.04F;     // Of the thinnest parts of a weather system.
 // Toward a hole clouds shrink, flatten, tear and thin. These are for a surplus of -1.
 constexpr float kWaningVoxels = 9;
 constexpr float kWaningSquash = 1.5F;
@@ -32,6 +33,7 @@ constexpr float kWaningDecay = 2.2F;
 struct Districts {
   Vec3Batch in_tile;
   FloatBatch swell_voxels;
+  FloatBatch water;   ///< As a share of the usual.
   FloatBatch dearth;  ///< From 0, where clouds thrive, to about 1/2.
 };
 
@@ -66,6 +68,12 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
                  (p.z - base_m) * squash * per_level_m},
           districts.in_tile, i);
     store(cloudiness * mul_add(abs(cloudiness), 2.6F, 1.0F), &districts.swell_voxels[i]);
+    // What has spread out is thin in places, and so are the scraps between systems.
+    const Float spread =
+        saturate(abs(cloudiness) * 1.6F) *
+        saturate(mul_add(district.z, -0.6F, mul_add(weather.cloudiness, -0.45F, 0.85F)));
+    store(mul_add((1.0F - spread) * (1.0F - spread), 1 - kSpreadWater, kSpreadWater),
+          &districts.water[i]);
     // Where more cloud is asked for, it comes in poor districts too.
     store(max(-mul_add(district.x, 0.6F, district.z), 0.0F) * gaps *
               saturate(mul_add(surplus_at(points, i), -1.2F, 1.0F)),
@@ -150,7 +158,8 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
                           p.z - mul_add(life.base_lift, 0.45F * base_m, base_m),
                           mul_add(waning, kWaningDecay, mul_add(life.growth, -1.3F, dearth)),
                           std::min(kCondensingM, 0.6F * thickness_m)};
-    store(shape_heap(point, erosion, base_m, i, body) * (1.0F - waning), &values.peak[i]);
+    store(shape_heap(point, erosion, base_m, i, body) * (1.0F - waning) * load(&districts.water[i]),
+          &values.peak[i]);
     store(max(load(&body.distance_m[i]), p.z - thickness_m + 0.5F * erosion.reach_m()),
           &body.distance_m[i]);
     store(load(&body.gap_m[i]) * flattening, &body.gap_m[i]);
