@@ -62,7 +62,7 @@ GroupMember::GroupMember(const LoneCloud& of, std::shared_ptr<const DistanceTile
   const double margin_m = cell_m * (0.3 + 0.65 * cloud.detail);
   reach_m =
       static_cast<float>((is_storm(cloud) ? 1.12 * cloud.width_m / 2 : 1.03 * size_m.x) + margin_m);
-  low_m = static_cast<float>(-0.25 * margin_m);
+  low_m = static_cast<float>(-0.45 * margin_m);
   high_m = static_cast<float>(cloud.height_m + margin_m);
   heap_x_m = static_cast<float>(is_storm(cloud) ? (kStormTowerRadius - 1) * cloud.width_m / 2 : 0);
   waning = static_cast<float>(

@@ -199,10 +199,11 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
     const Float soft = mul_add(max(filled, 0.0F) * filled * filled, -style.firming, 1.0F);
     store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F) * soft, &body.edge_m[i]);
     // The seams between cells stay thin, and so bright from below, even in a closed deck.
-    const Float wet =
-        clamp(mul_add(lumps, style.wet_cells,
-                      mul_add(weather, 0.6F, mul_add(max(fullness - 0.5F, 0.0F), 2.5F * style.firming, 0.64F))),
-              driest, 1.0F);
+    const Float wet = clamp(
+        mul_add(
+            lumps, style.wet_cells,
+            mul_add(weather, 0.6F, mul_add(max(fullness - 0.5F, 0.0F), 5 * style.firming, 0.64F))),
+        driest, 1.0F);
     store(saturate(mul_add(from_waist, 0.5F, 0.85F)) * wet, &values.peak[i]);
     store(0.0F, &values.majorant[i]);
     store(0.0F, &values.majorant_m[i]);

@@ -24,7 +24,8 @@ inline constexpr DeckStyle kStratusStyle{.cells = 1.3F,
                                          .driest = 0.2F,
                                          .ragged = 0.9F,
                                          .erosion_cell = 0.45F,
-                                         .edge = 0.35F, .firming = 0.35F};
+                                         .edge = 0.35F,
+                                         .firming = 0.25F};
 
 inline constexpr DeckStyle kNimbostratusStyle{.cells = 1.5F,
                                               .largest_cell = 1.0F,
@@ -38,18 +39,19 @@ inline constexpr DeckStyle kNimbostratusStyle{.cells = 1.5F,
 
 inline constexpr DeckStyle kAltocumulusStyle{.cells = 2.8F,
                                              .largest_cell = 2.0F,
-                                             .waves = 0.11F,
+                                             .waves = 0.13F,
                                              .patches = 1.3F,
                                              .patch_cells = 14.0F,
                                              .driest = 0.12F,
                                              .ragged = 1.1F,
                                              .erosion_cell = 0.8F,
-                                             .edge = 0.42F,
+                                             .edge = 0.34F,
                                              .rim_density = 0.02F,
                                              .steepness = 0.6F,
                                              .closing = 0.4F,
                                              .fineness = 0.05F,
-                                             .wet_cells = 1.2F, .firming = 0.8F};
+                                             .wet_cells = 1.2F,
+                                             .firming = 0.45F};
 
 inline constexpr DeckStyle kCirrocumulusStyle{.cells = 2.4F,
                                               .largest_cell = 1.6F,
@@ -63,6 +65,7 @@ inline constexpr DeckStyle kCirrocumulusStyle{.cells = 2.4F,
                                               .rim_density = 0.02F,
                                               .steepness = 0.6F,
                                               .closing = 0.4F,
-                                              .fineness = 0.2F, .firming = 0.8F};
+                                              .fineness = 0.2F,
+                                              .firming = 0.7F};
 
 }  // namespace welkin

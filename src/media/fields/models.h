@@ -77,7 +77,7 @@ struct DeckStyle {
   float closing = 0.7F;       ///< How quickly moisture closes the gaps between cells.
   float fineness = 0.3F;      ///< The usual share of small cells.
   float wet_cells = 0.7F;     ///< How much denser cells are than seams.
-  float firming = 0;  ///< How far the fullest parts lose their soft edges and dry seams.
+  float firming = 0;          ///< How far the fullest parts lose their soft edges and dry seams.
   bool operator==(const DeckStyle&) const = default;
 };
 
