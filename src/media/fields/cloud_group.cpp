@@ -24,7 +24,7 @@ double erosion_cell_m(const LoneCloud& cloud) {
 Vec2 heap_size_m(const LoneCloud& cloud) {
   const double eroded_m = 0.25 * erosion_cell_m(cloud);
   return {std::max(cloud.width_m / 2 * (is_storm(cloud) ? kStormTowerRadius : 1) - eroded_m, 0.0),
-          cloud.height_m - 1.5 * eroded_m};
+          cloud.height_m - 1.8 * eroded_m};
 }
 
 /// In radii. Any flatter or taller is had by stretching.
