@@ -97,10 +97,7 @@ std::array<std::vector<double>, 3> channel_moments(const PhaseTable& phase) {
 
 /// The series for each channel and depth, without their Legendre polynomials.
 std::vector<float> glow_terms(const std::array<std::vector<double>, 3>& moments,
-                              const Medium& medium, const Similarity& similar) {
-  const double albedo = medium.albedo;
-  // Under a low sun less is cut than the peak holds, and the rest must not grow with depth.
-  const double most_gain = similar.peak < 0.99 * medium.phase->peak_share ? similar.peak : 1;
+                              const Similarity& similar, double albedo) {
   const std::vector<double> truncated_moments = legendre_moments(similar.truncated.lobes, 160);
   std::vector<float> terms(moments[0].size() * kGlowColumn);
   parallel_for(kGlowDepths, [&](int row) {
@@ -114,7 +111,7 @@ std::vector<float> glow_terms(const std::array<std::vector<double>, 3>& moments,
       const double scale = (2 * l + 1) / (4 * kPi) * sun_width * albedo / similar.extinction_scale;
       for (int channel = 0; channel < 3; ++channel) {
         const double peak = moments[channel][l] - truncated;
-        const double gain = scatterings * std::min(peak, most_gain);
+        const double gain = scatterings * peak;
         const double left = std::exp(gain - scatterings * similar.peak);
         const double peak_alone = std::abs(gain) < 1e-6 ? left : (left - unscattered) / gain;
         terms[l * kGlowColumn + channel * kGlowDepths + row] =
@@ -129,7 +126,7 @@ std::vector<float> glow_terms(const std::array<std::vector<double>, 3>& moments,
 
 GlowTable::GlowTable(const Medium& medium, const Similarity& similar) {
   const std::array<std::vector<double>, 3> moments = channel_moments(*medium.phase);
-  const std::vector<float> terms = glow_terms(moments, medium, similar);
+  const std::vector<float> terms = glow_terms(moments, similar, medium.albedo);
   const auto count = static_cast<int>(moments[0].size());
   // Finer features take more moments. The angles are edges of the phase table's bins.
   const int stride = count > 600 ? 1 : count > 160 ? 4 : 8;
