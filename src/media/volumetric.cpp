@@ -10,7 +10,7 @@ Volumetric Volumetric::of(Genus genus) {
   };
   constexpr std::array<Usual, 13> kByGenus{{{0.35, 1000, 1500, 2400, 0.12},
                                             {0.3, 1000, 4500, 5000, 0.1},
-                                            {0.2, 1000, 10000, 22000, 0.06},
+                                            {0.2, 1000, 10000, 22000, 0.04},
                                             {0.85, 1200, 650, 1400, 0.06},
                                             {1, 500, 500, 2500, 0.03},
                                             {1, 700, 2200, 2500, 0.03},
@@ -44,7 +44,7 @@ PlacedCloud PlacedCloud::of(HeapGenus genus) {
     double distance_m, width_m, height_m, extinction_per_m;
   };
   constexpr std::array<Usual, 3> kByGenus{
-      {{4000, 1800, 800, 0.12}, {10000, 5000, 3500, 0.1}, {32000, 22000, 10000, 0.06}}};
+      {{4000, 1800, 800, 0.12}, {10000, 5000, 3500, 0.1}, {32000, 22000, 10000, 0.04}}};
   const Usual& usual = kByGenus[static_cast<size_t>(genus)];
   PlacedCloud cloud;
   cloud.genus = genus;

@@ -17,7 +17,7 @@ bool is_storm(const LoneCloud& cloud) { return cloud.genus == HeapGenus::kCumulo
 /// Large clouds have larger billows, but not in proportion.
 double erosion_cell_m(const LoneCloud& cloud) {
   const double size_m = std::sqrt(cloud.width_m * std::min(cloud.width_m, 2 * cloud.height_m));
-  return std::min({0.14 * size_m, 18 * std::pow(size_m, 0.36), 0.4 * cloud.height_m});
+  return std::min({0.14 * size_m, 8.5 * std::pow(size_m, 0.47), 0.4 * cloud.height_m});
 }
 
 /// The radius and the height of the balls, which leave room for the erosion.
