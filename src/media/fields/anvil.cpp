@@ -20,8 +20,8 @@ constexpr float kAnvilRimThickness = 0.08F;
 constexpr float kAnvilFunnel = 0.52F;  // How far it would reach down the tower's axis.
 constexpr float kAnvilRoughness = 0.2F;
 constexpr float kAnvilEdge = 0.035F;
-constexpr float kIceAtRim = 0.07F;
-constexpr float kIceAtTower = 0.55F;
+constexpr float kIceAtRim = 0.13F;
+constexpr float kIceAtTower = 0.75F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
 HWY_INLINE Float way_to_rim(Float3 p, Float spread) {
