@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Optional, Union
 
 ROOT = Path(__file__).resolve().parents[2]
-WELKIN = ROOT / "build/welkin"
+WELKIN = Path(os.environ.get("WELKIN", ROOT / "build/welkin")).resolve()
 
 Word = Union[str, Path]
 
@@ -31,6 +31,8 @@ class Bench:
     folder: Path
     peers: Optional[Path]
     runs: int
+    references: Optional[Path]
+    cases: list[str]
 
     def once(self, *command: Word, statuses: tuple[int, ...] = (0,)) -> Timing:
         """Runs a command in the scratch folder, and stops the benchmark if it fails."""

@@ -64,7 +64,39 @@ def steadiness(bench: Bench) -> None:
                 f"99% under {np.percentile(jitter, 99):.1f}; of the picture's mean {pump:.2f}")
 
 
+def flight(bench: Bench) -> None:
+    """Each frame's neighbours are warped onto it, by its distances and the camera's step."""
+    width, height, step_m = 480, 270, 400 / 48
+    bench.once(WELKIN, "render", "fly-through", "--size", f"{width}x{height}", "-o", "fly-##.png",
+               "--set", "wind.speed_m_per_s=0", "--set", "camera.elevation_deg=0",
+               "--pass", "distance=far-##.exr")
+    codes = [255 * oiio.ImageBuf(str(bench.folder / f"fly-{frame:02}.png")).get_pixels().mean(2)
+             for frame in range(48)]
+    y, x = np.mgrid[:height, :width] + 0.5 - np.array([height, width])[:, None, None] / 2
+    focal = width / 2 / np.tan(np.radians(35))
+
+    def sample(picture: Any, zoom: Any) -> Any:
+        across = np.clip(x * zoom + width / 2 - 0.5, 0, width - 1.001)
+        down = np.clip(y * zoom + height / 2 - 0.5, 0, height - 1.001)
+        i, j = down.astype(int), across.astype(int)
+        return sum(picture[i + di, j + dj] * abs(1 - di - (down - i)) * abs(1 - dj - (across - j))
+                   for di in (0, 1) for dj in (0, 1))
+
+    jitters = []
+    for frame in range(1, 47):
+        far_m = oiio.ImageBuf(str(bench.folder / f"far-{frame:02}.exr")).get_pixels()[..., 0]
+        ahead_m = np.where(far_m > 0, far_m * focal / np.sqrt(x * x + y * y + focal**2), 1e9)
+        before, after = (sample(codes[frame + way], ahead_m / (ahead_m - way * step_m))
+                         for way in (-1, 1))
+        jitters.append((before + after) / 2 - codes[frame])
+    jitter = np.array(jitters)[:, 10:-10, 10:-10]
+    in_blocks = jitter.reshape(46, 25, 10, 46, 10).mean(axis=(2, 4))
+    row(f"`fly-through`, {width}x{height}, standard: 8-bit codes",
+        f"jitter {np.abs(jitter).mean():.2f}; in blocks of 10 pixels {np.abs(in_blocks).mean():.2f}")
+
+
 def run(bench: Bench) -> None:
     rates(bench)
     memory(bench)
     steadiness(bench)
+    flight(bench)
