@@ -92,7 +92,8 @@ void look_up_heaps(const HeapField& field, const FieldPoints& points, const Dist
     store(load(&distance_voxels[i]) - field.swell_voxels, &distance_voxels[i]);
   for (size_t rung = 1; points.surplus != nullptr && rung < tiles.size(); ++rung) {
     const auto arrived = [&](int i) {
-      return mul_add(surplus_at(points, i), splat(1.0 * tiles.size()), splat(1.0 - 1.0 * rung));
+      return mul_add(surplus_at(points, i), static_cast<float>(tiles.size()),
+                     1 - static_cast<float>(rung));
     };
     bool any = false;
     for (int i = 0; i < points.count; i += kLanes) any |= !none(arrived(i) > 0.0F);
