@@ -1,7 +1,6 @@
-// Scenes from real weather, and from chance.
+// Scenes from real weather.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>

@@ -5,10 +5,10 @@
 namespace welkin {
 namespace {
 
-/// Three digits, without an exponent where people would write none.
+/// To four digits, or to a whole number from 1000 up.
 double rounded(double value) {
-  if (value == 0 || std::abs(value) >= 100) return std::round(value);
-  const double scale = std::pow(10, 2 - std::floor(std::log10(std::abs(value))));
+  if (value == 0 || std::abs(value) >= 1000) return std::round(value);
+  const double scale = std::pow(10, 3 - std::floor(std::log10(std::abs(value))));
   return std::round(value * scale) / scale;
 }
 
@@ -20,7 +20,7 @@ std::string layer_text(const LayerDraft& layer) {
   return fmt::format(R"({}    {{"type": "{}", "genus": "{}"{}{}{}{}{}{}}})",
                      layer.note.empty() ? "" : "    // " + layer.note + "\n",
                      layer.is_single ? "cloud" : "volumetric", layer.genus,
-                     member("cover", layer.cover), member("base_m", layer.base_m),
+                     member("cover", layer.cover), member("base_m", std::round(layer.base_m)),
                      member("thickness_m", layer.thickness_m),
                      member("extinction_per_m", layer.extinction_per_m),
                      member("rain_mm_per_h", layer.rain_mm_per_h), layer.more);
@@ -32,7 +32,10 @@ std::string SkyDraft::text() const {
   std::string text;
   for (const std::string& note : notes) text += "// " + note + "\n";
   text += "{\n  \"version\": 1,\n";
+  if (seed) text += fmt::format("  \"seed\": {},\n", *seed);
+  text += more;
   std::string sun = time ? fmt::format(R"(, "time": "{}")", *time) : "";
+  if (sun_deg) sun += member("azimuth_deg", (*sun_deg)[0]) + member("elevation_deg", (*sun_deg)[1]);
   if (latitude_deg) sun += fmt::format(R"(, "latitude_deg": {})", *latitude_deg);
   if (longitude_deg) sun += fmt::format(R"(, "longitude_deg": {})", *longitude_deg);
   if (!sun.empty()) text += fmt::format("  \"sun\": {{{}}},\n", sun.substr(2));

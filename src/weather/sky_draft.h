@@ -25,6 +25,8 @@ struct LayerDraft {
 
 struct SkyDraft {
   std::vector<std::string> notes = {};
+  std::optional<uint32_t> seed = {};
+  std::optional<std::array<double, 2>> sun_deg = {};  ///< Azimuth and elevation.
   std::optional<std::string> time = {};
   std::optional<double> latitude_deg = {};
   std::optional<double> longitude_deg = {};
@@ -34,6 +36,7 @@ struct SkyDraft {
   std::optional<double> ground_albedo = {};
   std::optional<Wind> wind = {};
   std::vector<LayerDraft> layers = {};
+  std::string more = {};  ///< Further lines, each with its comma.
 
   [[nodiscard]] std::string text() const;
 };
