@@ -152,12 +152,14 @@ const View& Camera::view_at(Vec2 point) const {
 RayBatch Camera::blank_rays(int samples) const {
   // A small card keeps the detail of a large one, so that both show the same cloud.
   constexpr double kFewestPixels = 768;
+  constexpr double kFewestDraftPixels = 256;
   RayBatch rays;
   if (const auto* view = std::get_if<Orthographic>(&settings)) {
     rays.parallel = {{},
                      static_cast<float>(view->depth_m.value_or(0)),
                      std::min(footprint(samples),
-                              static_cast<float>(view->width_m.value_or(1) / kFewestPixels))};
+                              static_cast<float>(view->width_m.value_or(1) /
+                                                 (is_draft ? kFewestDraftPixels : kFewestPixels)))};
   } else {
     rays.footprint = footprint(samples);
   }

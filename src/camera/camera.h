@@ -147,6 +147,7 @@ struct Camera {
   double altitude_m = 0;
   Vec2 position_m;  ///< East and north of the scene's origin.
   Vec2 pixel_size;  ///< The most that a pixel spans: radians, or metres if rays do not spread.
+  bool is_draft = false;            ///< Then clouds are sampled more coarsely.
   std::optional<PixelRect> window;  ///< If only these pixels are wanted.
 
  private:

@@ -100,7 +100,7 @@ RenderedFrame RenderContext::render(const SceneSettings& settings,
   const bool wants_six_way = std::ranges::any_of(passes, is_six_way);
   const RenderExtras extras{scene.is_transparent() || wants_six_way ||
                                 passes.contains(Pass::kOpacity) || passes.contains(Pass::kDistance),
-                            scope.report, scene.quality == Quality::kDraft};
+                            scope.report};
   Stages stages(on_progress, passes);
   std::optional<World> world;
   if (std::holds_alternative<Orthographic>(scene.camera)) {
@@ -112,6 +112,7 @@ RenderedFrame RenderContext::render(const SceneSettings& settings,
     throw Error(
         "clouds: expected single clouds for the six-way passes, got a layer, which no light can "
         "reach from the side");
+  if (world) world->camera.is_draft = scene.quality == Quality::kDraft;
   if (world && scope.crop)
     world->camera.window = world->is_path_traced ? *scope.crop : window_round(*scope.crop);
   RenderedFrame frame{world ? render_world(*world, extras, stages.next())

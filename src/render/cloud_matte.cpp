@@ -36,7 +36,7 @@ std::vector<LayerCrossing> cross_layers(const World& world, const RayBatch& seen
   const Bend& bend = world.terrain.bend;
   const RayBatch rays = bend.traced(seen);
   const FloatBatch reach_m = reach_of(world, rays);
-  StepControl stepping = view_stepping(rays.footprint);
+  StepControl stepping = view_stepping(rays.footprint, coarsest_rad(world));
   stepping.span_m = kFarM;
   std::vector<LayerCrossing> crossings;
   for (size_t body = 0; body < world.bodies.size(); ++body) {
@@ -132,9 +132,9 @@ Raster<Label> render_labels(const World& world, const ProgressCallback& on_progr
   return labels;
 }
 
-CloudCover measure_cloud_cover(const World& world, bool is_draft) {
+CloudCover measure_cloud_cover(const World& world) {
   if (!world.has_clouds()) return {};
-  const int batches = is_draft ? 8 : 24;
+  const int batches = world.camera.is_draft ? 8 : 24;
   const int count = batches * kBatchSize;
   std::vector<std::vector<LayerCrossing>> crossings(batches);
   parallel_for(batches, [&](int batch) {

@@ -34,9 +34,9 @@ ShadeFunction shading_of(const World& world, const Shader& shader) {
 }
 
 /// The same function that the pixels sample, at each node. It is empty if paths are traced.
-SkySamples sample_sky(const World& world, const ShadeFunction& shade, bool is_draft) {
+SkySamples sample_sky(const World& world, const ShadeFunction& shade) {
   // A clear sky costs little at any quality.
-  SkySamples sky{sky_rule(world.seen_sun, is_draft && !world.bodies.empty())};
+  SkySamples sky{sky_rule(world.seen_sun, world.camera.is_draft && !world.bodies.empty())};
   if (!shade) return {sky.nodes, trace_nodes(world, sky.nodes)};
   sky.radiance.resize(sky.nodes.size());
   parallel_for(static_cast<int>(sky.nodes.size()) / kBatchSize, [&](int batch) {
@@ -71,10 +71,10 @@ BroadbandIrradiance broadband_irradiance(const World& world, const MeasuredLight
           light.sky_lux * std::lerp(per_lumen.diffuse, per_lumen.global, cloud_share)};
 }
 
-void measure_sky(const World& world, const SkySamples& sky, bool is_draft, MeasuredLight& light) {
+void measure_sky(const World& world, const SkySamples& sky, MeasuredLight& light) {
   light.ambient = integrate_ambient(sky, world.report_axes);
   light.sky_lux = light.ambient.irradiance * static_cast<float>(world.nits_per_unit);
-  CloudCover cover = measure_cloud_cover(world, is_draft);
+  CloudCover cover = measure_cloud_cover(world);
   light.cloud_cover = cover.total;
   light.layer_covers = std::move(cover.by_layer);
   light.irradiance = broadband_irradiance(world, light);
@@ -182,14 +182,14 @@ Rendering render_world(const World& world, const RenderExtras& extras,
   }
   if (world.heavens || world.standard_sky) {
     if (shade) shade_for_meter(world, shade, result.image);
-    SkySamples sky = extras.report ? sample_sky(world, shade, extras.is_draft) : SkySamples();
+    SkySamples sky = extras.report ? sample_sky(world, shade) : SkySamples();
     if (world.heavens) {
       add_lights(world, *world.heavens, sky, result);
     } else {
       result.metering = meter(result.image, camera, {});
       result.light.emplace();
     }
-    if (extras.report && result.light) measure_sky(world, sky, extras.is_draft, *result.light);
+    if (extras.report && result.light) measure_sky(world, sky, *result.light);
   }
   clear_margins(camera, result.image);
   clear_margins(camera, result.matte);

@@ -59,7 +59,6 @@ struct Rendering {
 struct RenderExtras {
   bool matte = false;
   bool report = true;
-  bool is_draft = false;  ///< Then the report takes fewer rays.
 };
 
 Rendering render_world(const World& world, const RenderExtras& extras,

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/check.h"
+#include "render/sunlight.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/shader.cpp"
@@ -227,9 +228,10 @@ LitWorld::LitWorld(const World& of, const Illuminant& under, const ProgressCallb
     check_invariant(tables.cloud_light && tables.cloud_dome, "clouds come with their tables");
     const Environment environment{*tables.atmosphere, *tables.cloud_light, *tables.cloud_dome,
                                   tables.haze.get(), radiance_of(light.painted_sky)};
-    clouds.emplace(world.bodies, environment,
-                   view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples),
-                   light.budget, world.seed, on_progress);
+    ViewDistribution view =
+        view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples);
+    view.coarsest_rad = coarsest_rad(world);
+    clouds.emplace(world.bodies, environment, view, light.budget, world.seed, on_progress);
   }
   if (!world.water || light.painted_sky) return;
   const auto look = [this](const RayBatch& rays, RgbBatch& color) { shade(rays, color); };

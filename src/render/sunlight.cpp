@@ -25,6 +25,11 @@ std::vector<DiscNode> disc_rule(const SunDisc& disc, int count) {
 
 }  // namespace
 
+float coarsest_rad(const World& world) {
+  constexpr float kCoarsestDraftRad = 6e-3F;  // Any more, and small clouds change their outlines.
+  return world.camera.is_draft ? kCoarsestDraftRad : kCoarsestRad;
+}
+
 void for_each_sheet_crossing(const World& world, const RayBatch& traced,
                              const std::function<void(size_t, const CloudBatch&)>& take) {
   CloudBatch cloud;

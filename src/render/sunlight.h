@@ -8,6 +8,9 @@
 
 namespace welkin {
 
+/// The widest footprint with which the picture's rays march through volumes.
+float coarsest_rad(const World& world);
+
 /// `take` also gets the sheet's number.
 void for_each_sheet_crossing(const World& world, const RayBatch& traced,
                              const std::function<void(size_t, const CloudBatch&)>& take);
