@@ -35,6 +35,11 @@ constexpr std::array<SolarBand, 15> kSolarBands{{
 
 constexpr double kSolarLux = 133100;  // Of the same sun.
 
+/// What those tables lack from red on, such as O4 and the water vapour's continuum. It grows with
+/// the root of the air mass, and is fitted to the direct beam of ASTM G173-03, whose 900 W/m2 hold
+/// about 1% of aureole.
+constexpr double kTraceGasDepth = 0.045;
+
 /// Optical depths along some line.
 struct SlantDepths {
   double air;
@@ -50,14 +55,15 @@ struct PassedLight {
 };
 
 /// The diffuse light is Eddington's for a slab that only scatters, once the forward part of the
-/// aerosol's light is counted as passed. Absorbers dim it along the sun's way.
+/// aerosol's light is counted as passed. Absorbers dim it along the sun's way; but the gases lie
+/// low, so half of it has been scattered before it meets them.
 PassedLight pass_air(const SlantDepths& slant, const SlantDepths& upright, const AirMedium& medium,
                      double ground_albedo) {
   const double albedo = medium.aerosol_scattering_per_m[kGreenBand] /
                         (medium.aerosol_extinction_per_m[kGreenBand] + 1e-30);
   const double g = medium.aerosol_asymmetry;
-  const double mean_cosine =
-      3 * g * (4 + g * g) / (5 * (2 + g * g));  // Of Cornette and Shanks's function.
+  // Of Cornette and Shanks's function.
+  const double mean_cosine = 3 * g * (4 + g * g) / (5 * (2 + g * g));
   const auto reflecting = [&](const SlantDepths& depths) {
     return depths.air + depths.aerosol * albedo * (1 - mean_cosine);
   };
@@ -66,9 +72,11 @@ PassedLight pass_air(const SlantDepths& slant, const SlantDepths& upright, const
   const double through =
       (2.0 / 3 + cosine + (2.0 / 3 - cosine) * std::exp(-depth / cosine)) / (4.0 / 3 + depth);
   const double bounces = 1 / (1 - ground_albedo * depth / (4.0 / 3 + depth));
-  const double unabsorbed = std::exp(-slant.aerosol * (1 - albedo) - slant.ozone - slant.gases);
+  const double unabsorbed = std::exp(-slant.aerosol * (1 - albedo) - slant.ozone);
   const double unscattered = std::exp(-slant.air - slant.aerosol * albedo);
-  return {unabsorbed * unscattered, unabsorbed * std::max(through * bounces - unscattered, 1e-9)};
+  return {unabsorbed * std::exp(-slant.gases) * unscattered,
+          unabsorbed * std::exp(-(slant.gases + upright.gases) / 2) *
+              std::max(through * bounces - unscattered, 1e-9)};
 }
 
 }  // namespace
@@ -89,11 +97,14 @@ WattsPerLumen watts_per_lumen(const AirMedium& medium, double altitude_m, double
   const double angstrom = std::log((medium.aerosol_extinction_per_m[0] + 1e-30) /
                                    (medium.aerosol_extinction_per_m[kGreenBand] + 1e-30)) /
                           std::log(green_nm / band_wavelength_nm(0));
-  const double gas_mass = density * std::exp(-altitude_m / kVapourHeightM) * amounts_m[0].air /
-                          (amounts_m[1].air + 1e-30);
-  const auto pass = [&](double wavelength_nm, double ozone_per_m, double gases) {
+  const double gas_mass_per_m =
+      density * std::exp(-altitude_m / kVapourHeightM) / (amounts_m[1].air + 1e-30);
+  const auto pass = [&](double wavelength_nm, double ozone_per_m, const SolarBand& lines) {
     constexpr double kRayleighExponent = 4.08;
     const auto depths = [&](const Amounts& along) {
+      const double mass = along.air * gas_mass_per_m;
+      const double gases = lines.gas_depth * std::pow(mass, lines.gas_exponent) +
+                           (lines.gas_depth > 0 ? kTraceGasDepth * std::sqrt(mass) : 0);
       return SlantDepths{along.air * medium.air_scattering_per_m[kGreenBand] *
                              std::pow(green_nm / wavelength_nm, kRayleighExponent),
                          along.aerosol * medium.aerosol_extinction_per_m[kGreenBand] *
@@ -107,14 +118,13 @@ WattsPerLumen watts_per_lumen(const AirMedium& medium, double altitude_m, double
   PassedLight watts{};
   for (const SolarBand& band : kSolarBands) {
     const PassedLight share =
-        pass(band.wavelength_nm, band.ozone_per_cm * ozone_per_m3 * kCmPerMolecule,
-             band.gas_depth * std::pow(gas_mass, band.gas_exponent));
+        pass(band.wavelength_nm, band.ozone_per_cm * ozone_per_m3 * kCmPerMolecule, band);
     watts = {watts.direct + band.w_per_m2 * share.direct,
              watts.diffuse + band.w_per_m2 * share.diffuse};
   }
   const auto lux = [&](double PassedLight::*part) {
     return kSolarLux * luminance(to_rgb(make_spectrum([&](int band) {
-             return pass(band_wavelength_nm(band), medium.ozone_absorption_per_m[band], 0).*part;
+             return pass(band_wavelength_nm(band), medium.ozone_absorption_per_m[band], {}).*part;
            })));
   };
   const auto ratio = [&](double power, double light) {

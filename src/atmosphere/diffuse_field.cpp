@@ -28,7 +28,7 @@ constexpr int kAzimuths = kDegree + 1;  // Over half a turn; enough to tell ever
 int steps_for(const AirMedium& medium) {
   const double depth = medium.air_scattering_per_m[kGreenBand] * kAirScaleHeightM +
                        medium.aerosol_scattering_per_m[kGreenBand] * medium.aerosol_scale_height_m;
-  return static_cast<int>(std::min((medium.has_coarse_tables ? 7 : 14) + 16 * depth, 96.0));
+  return static_cast<int>(std::min((medium.has_coarse_tables ? 9 : 14) + 16 * depth, 96.0));
 }
 
 double azimuth_rad(int i) { return kPi * (i + 0.5) / kAzimuths; }
@@ -245,7 +245,8 @@ DiffuseField::Columns columns_in_sight(const AirMedium& medium, double altitude_
   // Twilight falls by a factor of e in a degree; daylight hardly changes in five.
   const double step_rad =
       std::clamp((kPi / 2 - sun_zenith_rad - horizon_arc_rad) / 5, radians(0.75), radians(5)) *
-      (medium.has_coarse_tables && sun_zenith_rad < kPi / 2 ? 2 : 1);
+      (medium.has_coarse_tables ? std::clamp(1 + (kPi / 2 - sun_zenith_rad) / radians(5), 1.0, 2.0)
+                                : 1);
   const int count =
       std::min(static_cast<int>(std::ceil((last_rad - first_rad) / step_rad)) + 1, kMostColumns);
   check_invariant(count >= 2, "the diffuse field has columns to interpolate between");

@@ -28,6 +28,11 @@ World resolve_card(SceneSettings& scene, Assets& assets) {
   level.planet = {kLevelRadiusM, PlanetSky::kThin};
   level.ground = {};
   World world = resolve_world(level, assets);
+  if (std::optional<PaintedSky>& sky = world.lights[0].painted_sky; sky && sky->is_transparent) {
+    // Light that is the same from all sides would leave a card's shaded side without relief.
+    constexpr float kGroundOverSky = 0.55F;
+    sky->ground = sky->radiance(1) * kGroundOverSky;
+  }
   scene.camera = frame_clouds(world, layer_width_m(scene));
   world.camera = scene.make_camera();
   return world;

@@ -54,7 +54,8 @@ Box box_round(const std::vector<CloudBody>& bodies) {
 
 Orthographic frame_single_clouds(const World& world, Orthographic view, double aspect) {
   constexpr double kSlack = 1.05;
-  view.elevation_deg = view.elevation_deg.value_or(0);
+  constexpr double kUsualElevationDeg = 12;  // Seen level, a cloud's base is a ruled line.
+  view.elevation_deg = view.elevation_deg.value_or(kUsualElevationDeg);
   const Frame3 frame = view.frame();
   const Box box = box_round(world.bodies);
   const double diameter_m = length(box.high_m - box.low_m);

@@ -86,6 +86,10 @@ std::vector<PixelPlace> metered_beyond_window(const Camera& camera) {
   if (!camera.window) return {};
   std::vector<PixelPlace> pixels = metered_pixels(camera);
   std::erase_if(pixels, [&](PixelPlace pixel) { return camera.shades(pixel.x, pixel.y); });
+  // In a small picture the meter reads a pixel several times.
+  const auto index = [&](PixelPlace pixel) { return pixel.y * camera.width + pixel.x; };
+  std::ranges::sort(pixels, {}, index);
+  pixels.erase(std::ranges::unique(pixels, {}, index).begin(), pixels.end());
   return pixels;
 }
 

@@ -117,8 +117,9 @@ struct Description<Orthographic> {
           {"Where it looks, clockwise from north. Looking straight down, this is at the top.", -720,
            720});
     field("elevation_deg", camera.elevation_deg,
-          {"Where it looks; if left out, level at single clouds and straight down at a layer.", -90,
-           90});
+          {"Where it looks; if left out, 12 degrees up at single clouds and straight down at a "
+           "layer.",
+           -90, 90});
     field("roll_deg", camera.roll_deg, kCameraRoll);
     field("width_m", camera.width_m,
           {"The width of the view; if left out, what holds single clouds, or one tile of a layer.",

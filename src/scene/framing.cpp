@@ -91,9 +91,19 @@ void switch_to_card(Document& document) {
 /// One cloud under a transparent sky, with no word on the camera.
 bool is_a_card(const Document& document) {
   const Json clouds = document.root().value("clouds", Json());
-  return !document.root().contains("camera") &&
-         value_at(document, "sky", "type") == "transparent" && clouds.is_array() &&
-         clouds.size() == 1 && clouds[0].is_object() && clouds[0].value("type", Json()) == "cloud";
+  // `--set camera.azimuth_deg=90` turns a card, and does not make it a photograph.
+  const Json camera = document.root().value("camera", Json());
+  const KeyNames known = Codec<Orthographic>::keys();
+  const auto is_card_key = [&](const auto& entry) {
+    return std::ranges::count(known, entry.key()) > 0 &&
+           document.was_given("camera." + entry.key());
+  };
+  const bool leaves_camera_open =
+      camera.is_null() || (camera.is_object() && !camera.empty() &&
+                           std::all_of(camera.items().begin(), camera.items().end(), is_card_key));
+  return leaves_camera_open && value_at(document, "sky", "type") == "transparent" &&
+         clouds.is_array() && clouds.size() == 1 && clouds[0].is_object() &&
+         clouds[0].value("type", Json()) == "cloud";
 }
 
 void aim_at(Engine engine, const Json& type, Document& document) {
