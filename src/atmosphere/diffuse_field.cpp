@@ -20,8 +20,6 @@ using Node = DiffuseField::Node;
 // Zenith angles are Gauss nodes on each side of the horizon, where the light changes fastest.
 constexpr int kSkyRays = 12;
 constexpr int kGroundRays = 7;
-constexpr int kCoarseSkyRays = 8;
-constexpr int kCoarseGroundRays = 5;
 constexpr int kAzimuths = kDegree + 1;  // Over half a turn; enough to tell every mode apart.
 
 /// A step takes its source from its middle, which loses light when the step is optically thick.
@@ -44,11 +42,9 @@ std::vector<Ring> rings_at(const AirMedium& medium, int level) {
   const double altitude_m = kAirHeightM * std::pow(level / (DiffuseField::kAltitudes - 1.0), 3);
   const double horizon = horizon_cosine(medium.radius_m + altitude_m, medium.radius_m);
   std::vector<Ring> rings;
-  const bool is_coarse = medium.has_coarse_tables;
   for (const bool to_ground : {false, true}) {
-    for (const auto [cosine, weight] :
-         to_ground ? gauss_legendre(is_coarse ? kCoarseGroundRays : kGroundRays, -1, horizon)
-                   : gauss_legendre(is_coarse ? kCoarseSkyRays : kSkyRays, horizon, 1)) {
+    for (const auto [cosine, weight] : to_ground ? gauss_legendre(kGroundRays, -1, horizon)
+                                                 : gauss_legendre(kSkyRays, horizon, 1)) {
       rings.push_back({trace_path(medium, {altitude_m, cosine, to_ground}, steps_for(medium)),
                        cosine, weight * 2 * kPi / kAzimuths});
     }

@@ -46,7 +46,8 @@ Metering Film::meter_sketch(SceneSettings still, const ProgressCallback& on_prog
 
 Film::CloudEffect Film::effect_at(int frame, const ProgressCallback& on_progress) {
   if (const auto known = effects_.find(frame); known != effects_.end()) return known->second;
-  const SceneSettings still = scene_at(scene_, frame);
+  SceneSettings still = scene_at(scene_, frame);
+  hold_sequences(still.clouds);
   const Metering cloudy = meter_sketch(still, on_progress);
   const Metering clear = meter_sketch(without_clouds(still), on_progress);
   if (clear.typical == 0 || cloudy.typical == 0) return effects_[frame] = {};

@@ -59,6 +59,7 @@ class FrameWriter {
 
  private:
   [[nodiscard]] std::vector<PictureFile> files_of(int frame) const;
+  [[nodiscard]] std::vector<std::filesystem::path> inputs_of(int frame) const;
   [[nodiscard]] Stamp stamp_of(int frame, const Contents& contents) const;
   [[nodiscard]] bool is_on_disk(int frame, const std::vector<PictureFile>& files) const;
   void make(int frame, const std::vector<PictureFile>& files, OutputSet& outputs,
@@ -86,6 +87,10 @@ void FrameWriter::check_outputs(Claims claims) const {
       throw Error(file.path + ": expected a name that ends in .png or .jpg for a contact sheet");
   }
   for (const Film& film : composer_.films()) protect_tables(film.scene(), claims);
+  for (int frame = plan_.range.first; frame <= plan_.range.last; ++frame) {
+    for (const std::filesystem::path& input : inputs_of(frame))
+      claims.protect(input, "the grid " + input.string());
+  }
   claims.claim_writable(plan_.videos);
   // The frames of other shards are claimed too, since they land in the same folders.
   for (int frame = plan_.range.first; frame <= plan_.range.last; ++frame) {
@@ -108,10 +113,20 @@ std::vector<PictureFile> FrameWriter::files_of(int frame) const {
   return plan_files(scene_, pictures, passes);
 }
 
+/// Those that only this frame reads.
+std::vector<std::filesystem::path> FrameWriter::inputs_of(int frame) const {
+  std::vector<std::filesystem::path> inputs;
+  for (const Film& film : composer_.films())
+    std::ranges::move(sequence_files_of(film.scene().clouds, frame), std::back_inserter(inputs));
+  return inputs;
+}
+
 Stamp FrameWriter::stamp_of(int frame, const Contents& contents) const {
   std::string text = fmt::format("{} {} {}", digest_, contents.face.value_or(-1),
                                  contents.pass ? name_of(*contents.pass) : "picture");
   for (const Pass layer : contents.layers) text += name_of(layer);
+  for (const std::filesystem::path& input : inputs_of(frame))
+    text += fmt::format(" {}", checksum_of(input));
   return {frame, digest_of(text)};
 }
 

@@ -77,7 +77,7 @@ void measure_sky(const World& world, const SkySamples& sky, MeasuredLight& light
   CloudCover cover = measure_cloud_cover(world);
   light.cloud_cover = cover.total;
   light.layer_covers = std::move(cover.by_layer);
-  light.irradiance = broadband_irradiance(world, light);
+  if (world.heavens) light.irradiance = broadband_irradiance(world, light);
 }
 
 /// So that a part of a picture gets the exposure of the whole.

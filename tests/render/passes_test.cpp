@@ -208,8 +208,9 @@ TEST_CASE("passes leave the picture alone, and the clear pass is the scene witho
   const RenderedFrame rendering =
       render_scene(scene, {}, {Pass::kOpacity, Pass::kClear, Pass::kShadow});
   CHECK(std::ranges::equal(rendering.image.pixels(), render_scene(scene).image.pixels()));
-  CHECK(std::ranges::equal(rendering.clear->image.pixels(),
-                           render("cumulus", {kSmall, "clouds=[]"}).image.pixels()));
+  CHECK(
+      std::ranges::equal(rendering.clear->image.pixels(),
+                         render("cumulus", {kSmall, "quality=draft", "clouds=[]"}).image.pixels()));
 }
 
 }  // namespace
