@@ -6,18 +6,18 @@ _welkin() {
   case "${COMP_WORDS[COMP_CWORD - 1]}" in
     --quality) choices='draft standard high reference' ;;
     --target) choices='blender godot threejs unity unreal' ;;
-    --camera) choices='perspective equirectangular fisheye cubemap plane' ;;
-    --pass) choices='opacity distance clear shadow' ;;
+    --camera) choices='perspective equirectangular fisheye cubemap plane orthographic' ;;
+    --pass) choices='opacity distance clear layer optical_depth shadow six_way_positive six_way_negative' ;;
     schema) choices='scene bake' ;;
-    render | presets) choices=$("$1" presets | cut -d ' ' -f 1) ;;
+    render | export | presets) choices=$("$1" presets | cut -d ' ' -f 1) ;;
   esac
   if ((COMP_CWORD == 1)); then
-    choices='render bake compare check presets schema --help --version'
+    choices='render bake compare export weather random dataset check presets schema --help --version'
   elif [[ $word == -* ]]; then
     choices=$("$1" "$command" --help 2>/dev/null | grep -oE -- '--[a-z-]+')
   fi
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
-  if [[ $command == render ]] && ((COMP_CWORD == 2)); then
+  if [[ $command =~ ^(render|export)$ ]] && ((COMP_CWORD == 2)); then
     mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$word")
   fi
 }
