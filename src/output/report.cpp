@@ -112,7 +112,7 @@ OrderedJson describe_frame(const RenderedFrame& rendering, const FrameRecord& re
     add_clamped_form(light->sun_lux, frame["sun"]);
     frame["sky"] = describe_sky(*light);
     frame["clouds"] = describe_layers(light->layer_covers, scene.clouds.size());
-    if (light->irradiance) frame["irradiance"] = describe_irradiance(*light->irradiance);
+    if (scene.is_physical()) frame["irradiance"] = describe_irradiance(light->irradiance);
   }
   if (const auto& moon = rendering.moon) {
     frame["moon"] = {{"azimuth_deg", scene.moon.azimuth_deg.value_or(0)},

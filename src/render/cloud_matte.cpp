@@ -132,9 +132,9 @@ Raster<Label> render_labels(const World& world, const ProgressCallback& on_progr
   return labels;
 }
 
-CloudCover measure_cloud_cover(const World& world) {
+CloudCover measure_cloud_cover(const World& world, bool is_draft) {
   if (!world.has_clouds()) return {};
-  const int batches = world.camera.is_draft ? 8 : 24;
+  const int batches = is_draft ? 8 : 24;
   const int count = batches * kBatchSize;
   std::vector<std::vector<LayerCrossing>> crossings(batches);
   parallel_for(batches, [&](int batch) {

@@ -22,6 +22,6 @@ struct CloudCover {
   std::vector<double> by_layer = {};  ///< Each as if it were alone. It ends at the last with any.
 };
 
-CloudCover measure_cloud_cover(const World& world);
+CloudCover measure_cloud_cover(const World& world, bool is_draft);
 
 }  // namespace welkin

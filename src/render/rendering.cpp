@@ -74,7 +74,7 @@ BroadbandIrradiance broadband_irradiance(const World& world, const MeasuredLight
 void measure_sky(const World& world, const SkySamples& sky, MeasuredLight& light) {
   light.ambient = integrate_ambient(sky, world.report_axes);
   light.sky_lux = light.ambient.irradiance * static_cast<float>(world.nits_per_unit);
-  CloudCover cover = measure_cloud_cover(world);
+  CloudCover cover = measure_cloud_cover(world, world.camera.is_draft);
   light.cloud_cover = cover.total;
   light.layer_covers = std::move(cover.by_layer);
   if (world.heavens) light.irradiance = broadband_irradiance(world, light);

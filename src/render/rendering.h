@@ -27,9 +27,9 @@ struct MeasuredLight {
   double sky_lux = 0;            ///< On a level surface, without the sun's disc.
   double sun_transmittance = 1;  ///< Of the clouds alone.
   Ambient ambient = {};
-  double cloud_cover = 0;                              ///< The mean opacity over the upper half.
-  std::vector<double> layer_covers = {};               ///< As in `CloudCover`.
-  std::optional<BroadbandIrradiance> irradiance = {};  ///< A standard sky has no spectrum.
+  double cloud_cover = 0;                 ///< The mean opacity over the upper half.
+  std::vector<double> layer_covers = {};  ///< As in `CloudCover`.
+  BroadbandIrradiance irradiance = {};    ///< 0 under a standard sky, which has no spectrum.
 
   /// With luminance 1; white if no sunlight arrives.
   [[nodiscard]] Rgb sun_color() const {
