@@ -100,8 +100,9 @@ RenderedFrame RenderContext::render(const SceneSettings& settings,
                                     const ProgressCallback& on_progress, const Passes& passes,
                                     const RenderScope& scope) {
   SceneSettings scene = place_lights(settings);
+  // Twilight comes from a thin slice of the air, which needs the fine tables.
   if (auto* air = std::get_if<Air>(&scene.sky))
-    air->has_coarse_tables = scene.quality == Quality::kDraft;
+    air->has_coarse_tables = scene.quality == Quality::kDraft && scene.sun.elevation_deg > 0;
   const bool wants_six_way = std::ranges::any_of(passes, is_six_way);
   const RenderExtras extras{scene.is_transparent() || wants_six_way ||
                                 passes.contains(Pass::kOpacity) || passes.contains(Pass::kDistance),

@@ -181,7 +181,7 @@ TEST_CASE("irradiance follows the air, the clouds and the night") {
 }
 
 TEST_CASE("a draft's clear sky is close to the standard one") {
-  const double elevation_deg = GENERATE(40.0, 1.0, -5.0);
+  const double elevation_deg = GENERATE(40.0, 6.0, 0.5);
   const char* conditions = GENERATE("alpine", "hazy");
   CAPTURE(elevation_deg, conditions);
   const auto sky = [&](const std::string& quality) {
@@ -196,7 +196,7 @@ TEST_CASE("a draft's clear sky is close to the standard one") {
   double squares = 0;
   for (size_t i = 0; i < draft.pixels().size(); ++i)
     squares += square(luminance(draft.pixels()[i]) / luminance(standard.pixels()[i]) - 1);
-  CHECK(std::sqrt(squares / (64 * 64)) < 0.02);
+  CHECK(std::sqrt(squares / (64 * 64)) < 0.005);
 }
 
 }  // namespace
