@@ -7,9 +7,8 @@
 namespace welkin {
 
 struct MieSeries {
-  /// `size` is the circumference in wavelengths. An index that absorbs has a positive imaginary
-  /// part.
-  MieSeries(double size, std::complex<double> index);
+  /// `x` is the circumference in wavelengths. An index that absorbs has a positive imaginary part.
+  MieSeries(double x, std::complex<double> index);
 
   /// Cross sections, over the sphere's own.
   [[nodiscard]] double extinction_efficiency() const;

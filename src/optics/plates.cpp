@@ -33,73 +33,88 @@ std::vector<Bands> blur_azimuths(const std::vector<Bands>& energies, double widt
   return blurred;
 }
 
-}  // namespace
+/// Rings 0 and 1 keep the sun's slope, and 2 and 3 come through one level face and one side. The
+/// odd ones are mirrored in the horizon.
+constexpr int kRingCount = 4;
 
-PlateHalos::PlateHalos(double sun_elevation_rad) {
+struct RingTally {
+  std::array<std::vector<Bands>, kRingCount> energies;  ///< By azimuth.
+  double total = 0;                                     ///< On the rings or not.
+};
+
+RingTally trace_plates(double rise) {
   constexpr int kRays = 30000;
-  const double rise = std::sin(std::clamp(sun_elevation_rad, radians(-89), radians(89)));
-  const double green = Prism::index();
-  Bands indices;
-  for (int band = 0; band < kBlockSize; ++band) indices[band] = ice_index(band_wavelength_um(band));
-  // Rings 0 and 1 keep the sun's slope, and 2 and 3 come through one level face and one side.
-  // The odd ones are mirrored in the horizon.
-  std::vector<Ring> rings(4, {.energies = std::vector<Bands>(kAzimuths)});
-  double total = 0;
+  Bands from_green;
+  for (int band = 0; band < kBlockSize; ++band)
+    from_green[band] = ice_index(band_wavelength_um(band)) - Prism::index();
+  RingTally tally;
+  tally.energies.fill(std::vector<Bands>(kAzimuths));
   RandomSequence random(0, 0);
   std::vector<PrismExit> exits;
   for (int i = 0; i < kRays; ++i) {
     const std::array<double, 4> u = even_point(i);
     // Rays run backward, which is the same by symmetry. The turn is stratified, since it alone
     // decides where a ray can land.
-    const double turn_rad = (i + 0.5) / kRays * kPi / 6;
-    const Vec3 from = direction_from_angles(turn_rad, std::asin(rise));
+    const Vec3 from = direction_from_angles((i + 0.5) / kRays * kPi / 6, std::asin(rise));
     Prism{kPlateLength}.trace(from, {u[0], u[2]}, random, exits);
     for (const PrismExit& exit : exits) {
-      total += 2 * exit.energy;  // As much again is diffracted.
+      tally.total += 2 * exit.energy;  // As much again is diffracted.
       const Vec3 to = exit.direction;
       if (dot(from, to) > 1 - 1e-10) continue;
       const bool is_arc = std::abs(std::abs(to.z) - std::abs(rise)) > 1e-9;
-      Ring& ring = rings[(is_arc ? 2 : 0) + (to.z * rise < 0 ? 1 : 0)];
+      std::vector<Bands>& ring = tally.energies[(is_arc ? 2 : 0) + (to.z * rise < 0 ? 1 : 0)];
       const double azimuth_rad = std::atan2(cross(from, to).z, from.x * to.x + from.y * to.y);
       const double per_index = cross(to, exit.per_index).z / std::max(1 - square(to.z), 1e-4);
       for (int band = 0; band < kBlockSize; ++band) {
-        double angle_rad = std::abs(azimuth_rad + per_index * (indices[band] - green));
+        double angle_rad = std::abs(azimuth_rad + per_index * from_green[band]);
         if (angle_rad > kPi) angle_rad = std::abs(std::remainder(angle_rad, 2 * kPi));
-        ring.energies[std::min(static_cast<int>(angle_rad / kAzimuthStepRad), kAzimuths - 1)]
-                     [band] += exit.energy;
+        ring[std::min(static_cast<int>(angle_rad / kAzimuthStepRad), kAzimuths - 1)][band] +=
+            exit.energy;
       }
     }
   }
-  for (size_t i = 0; i < rings.size(); ++i) {
-    Ring& ring = rings[i];
+  return tally;
+}
+
+Bands ring_elevations_rad(int ring, double rise) {
+  const bool enters_level_face = square(rise) < square(Prism::index()) - 1;
+  Bands elevations_rad;
+  for (int band = 0; band < kBlockSize; ++band) {
+    // A level face adds n^2 - 1 to the square of the rise on the way in, and takes it going out.
+    const double gain = square(ice_index(band_wavelength_um(band))) - 1;
+    const double arc = safe_sqrt(square(rise) + (enters_level_face ? gain : -gain));
+    const double sine = ring < 2 ? rise : std::copysign(std::min(arc, 1.0), rise);
+    elevations_rad[band] = std::asin(ring % 2 == 0 ? sine : -sine);
+  }
+  return elevations_rad;
+}
+
+}  // namespace
+
+PlateHalos::PlateHalos(double sun_elevation_rad) {
+  constexpr std::array kWidthsRad{kRefractedRad, kReflectedRad, kSidewaysRad, kReflectedRad};
+  const double rise = std::sin(std::clamp(sun_elevation_rad, radians(-89), radians(89)));
+  const RingTally tally = trace_plates(rise);
+  for (int i = 0; i < kRingCount; ++i) {
     double energy = 0;
-    for (const Bands& step : ring.energies) energy += step[kBlockSize / 2];
+    for (const Bands& step : tally.energies[i]) energy += step[kBlockSize / 2];
     if (energy == 0) continue;
-    share_ += energy / total;
-    for (int band = 0; band < kBlockSize; ++band) {
-      // A level face adds n^2 - 1 to the square of the rise on the way in, and takes it going out.
-      const double gain = square(indices[band]) - 1;
-      const double arc =
-          safe_sqrt(square(rise) + (square(rise) < square(green) - 1 ? gain : -gain));
-      const double sine = i < 2 ? rise : std::copysign(std::min(arc, 1.0), rise);
-      ring.elevation_rad[band] = std::asin(i % 2 == 0 ? sine : -sine);
-    }
-    ring.width_rad = i % 2 == 1 ? kReflectedRad : i == 0 ? kRefractedRad : kSidewaysRad;
+    share_ += energy / tally.total;
+    Ring& ring = rings_.emplace_back();
+    ring.elevation_rad = ring_elevations_rad(i, rise);
+    ring.width_rad = kWidthsRad[i];
     const auto [low_rad, high_rad] = std::ranges::minmax(ring.elevation_rad);
     ring.low_sine = std::sin(std::max(low_rad - kWidthsShown * ring.width_rad, -kPi / 2));
     ring.high_sine = std::sin(std::min(high_rad + kWidthsShown * ring.width_rad, kPi / 2));
-    // The arcs have no edges along them to keep, so there the blur also hides the noise of the
-    // rays.
+    // The arcs have no edges along them to keep, so there the blur also hides the rays' noise.
     ring.energies =
-        blur_azimuths(ring.energies, (i < 2 ? kSidewaysRad : radians(2)) /
-                                         std::max(std::cos((low_rad + high_rad) / 2), 0.05));
-    for (Bands& step : ring.energies) {
-      for (int band = 0; band < kBlockSize; ++band) {
-        const double round = std::max(std::cos(ring.elevation_rad[band]), ring.width_rad);
-        step[band] /= total * 2 * kAzimuthStepRad * round * std::sqrt(2 * kPi) * ring.width_rad;
-      }
+        blur_azimuths(tally.energies[i], (i < 2 ? kSidewaysRad : radians(2)) /
+                                             std::max(std::cos((low_rad + high_rad) / 2), 0.05));
+    for (int band = 0; band < kBlockSize; ++band) {
+      const double round = std::max(std::cos(ring.elevation_rad[band]), ring.width_rad);
+      const double step_sr = 2 * kAzimuthStepRad * round * std::sqrt(2 * kPi) * ring.width_rad;
+      for (Bands& step : ring.energies) step[band] /= tally.total * step_sr;
     }
-    rings_.push_back(std::move(ring));
   }
 }
 

@@ -60,7 +60,7 @@ py::tuple shaped(const Pixels<Sample>& pixels) {
 }
 
 template <class Sample>
-Pixels<Sample> pixels_from(std::string_view bytes, std::array<int, 3> shape) {
+Pixels<Sample> pixels_from(const std::string& bytes, std::array<int, 3> shape) {
   Pixels<Sample> pixels{shape[1], shape[0], shape[2],
                         std::vector<Sample>(bytes.size() / sizeof(Sample))};
   std::memcpy(pixels.samples.data(), bytes.data(), pixels.samples.size() * sizeof(Sample));

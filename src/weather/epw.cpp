@@ -133,7 +133,7 @@ void read_epw_row(const EpwLine& row, EpwHour& hour) {
 EpwHour read_epw_hour(const std::filesystem::path& path, const std::string& time) {
   const EpwStamp stamp = parse_stamp(time);
   std::ifstream file(path, std::ios::binary);
-  std::string buffer(kMostEpwLineBytes, '\0');
+  std::vector<char> buffer(kMostEpwLineBytes);
   int number = 0;
   const auto next_line = [&]() -> std::optional<EpwLine> {
     const std::string place = fmt::format("{}:{}", path.string(), ++number);
@@ -144,7 +144,7 @@ EpwHour read_epw_hour(const std::filesystem::path& path, const std::string& time
     if (file.fail() || number > kMostEpwLines)
       throw Error(fmt::format("{}: expected an EPW file of at most {} lines of {} bytes", place,
                               kMostEpwLines, kMostEpwLineBytes));
-    std::string_view text = buffer.c_str();
+    std::string_view text = buffer.data();
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     return EpwLine(text, place);
   };
@@ -152,7 +152,7 @@ EpwHour read_epw_hour(const std::filesystem::path& path, const std::string& time
   if (!location || location->fields[0] != "LOCATION" || location->fields.size() < 10) {
     throw Error(fmt::format(
         R"({}:1: expected LOCATION and nine fields after commas, in UTF-8 or Latin-1, got "{}")",
-        path.string(), printable(buffer.c_str())));
+        path.string(), printable(buffer.data())));
   }
   // Counted from the end, since a city's name may hold commas. Spreadsheets add empty fields.
   size_t end = location->fields.size();

@@ -117,6 +117,8 @@ bool read_sky(const std::string& group, Metar& metar) {
     if (*hundreds * kHundredFeetM > 20e3) return false;
     layer.base_m = *hundreds * kHundredFeetM;
   }
+  // Some stations cannot tell a layer from none, but still give the group.
+  if (!layer.amount && !layer.base_m && layer.kind.empty()) return true;
   if (metar.layers.size() == kMostMetarLayers)
     throw Error(fmt::format("METAR: expected at most {} cloud groups, got also {}",
                             kMostMetarLayers, group));

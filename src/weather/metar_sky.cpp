@@ -35,10 +35,6 @@ bool reports_anywhere(const Metar& metar, const char* code) {
 /// The layers from the ground up, with what the report leaves out filled in.
 std::vector<MetarLayer> complete_layers(const Metar& metar) {
   std::vector<MetarLayer> layers = metar.layers;
-  // Some stations cannot tell a layer from none, but still give the group.
-  std::erase_if(layers, [](const MetarLayer& layer) {
-    return !layer.amount && !layer.base_m && layer.kind.empty();
-  });
   const auto is_storm = [](const MetarLayer& layer) { return layer.kind == "CB"; };
   if (reports_anywhere(metar, "TS") && std::ranges::none_of(layers, is_storm))
     layers.push_back({.group = "TS", .kind = "CB"});
