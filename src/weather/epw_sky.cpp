@@ -27,8 +27,7 @@ double sun_rise_of(const RenderedFrame& frame) { return std::max(frame.sun_direc
 LevelLight level_light(const RenderedFrame& frame, bool is_lux) {
   const MeasuredLight light = frame.light.value_or(MeasuredLight());
   if (is_lux) return {luminance(light.sun_lux) * sun_rise_of(frame), light.sky_lux};
-  const BroadbandIrradiance watts = light.irradiance.value_or(BroadbandIrradiance());
-  return {watts.direct_horizontal, watts.diffuse_horizontal, false};
+  return {light.irradiance.direct_horizontal, light.irradiance.diffuse_horizontal, false};
 }
 
 /// The path through a thin shell at this altitude, over its thickness.

@@ -20,7 +20,7 @@ double SkyGauge::cloud_cover(const SkyDraft& draft) {
   // A world that is to be path traced has no tables of the air to build.
   const World world = resolve_world(place_lights(smallest_scene(draft, "reference")), shapes_);
   shapes_.drop_unused();
-  return measure_cloud_cover(world).total;
+  return measure_cloud_cover(world, true).total;
 }
 
 RenderedFrame SkyGauge::render(const SkyDraft& draft) {
