@@ -20,6 +20,11 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
   const auto paths = [&](double share) {
     return static_cast<int>(share * kPathsPerRootPixel * std::sqrt(pixels));
   };
+  // A grid costs less for each pixel, so a large picture can give more to its light.
+  const auto close_paths = [&](double share) {
+    return static_cast<int>(share * 1200 *
+                            std::sqrt(std::clamp(1.0 * seen.width * seen.height, 1e5, 8e6)));
+  };
   if (quality == Quality::kDraft) {
     // Below this size a draft can show less of the light, and spends less on it.
     constexpr double kFullPixels = 960 * 540;
@@ -30,8 +35,16 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
             .shade_detail = 0.35 * std::max(scale, 0.5)};
   }
   if (quality == Quality::kHigh)
-    return {.paths = paths(5), .air_paths = 400000, .first_depth = 0.2F, .shade_detail = 1.5};
-  return {.paths = paths(1), .air_paths = 100000, .first_depth = 0.3F, .shade_detail = 1};
+    return {.paths = paths(5),
+            .air_paths = 400000,
+            .first_depth = 0.2F,
+            .shade_detail = 1.5,
+            .close_paths = close_paths(5)};
+  return {.paths = paths(1),
+          .air_paths = 100000,
+          .first_depth = 0.3F,
+          .shade_detail = 1,
+          .close_paths = close_paths(1)};
 }
 
 }  // namespace welkin

@@ -100,6 +100,11 @@ World resolve_world(const SceneSettings& scene, Assets& assets) {
     world.water = {sea->color, sea->wind.value_or(scene.wind), world.terrain.position_m};
   add_sheets(scene, world);
   add_volumes(scene, assets, world);
+  for (size_t i = 0; i < world.bodies.size(); ++i) {
+    const int layer = world.layer_of_body[i];
+    if (layer >= 0 && std::holds_alternative<GridLayer>(scene.clouds[layer]))
+      world.bodies[i].fidelity = Fidelity::kClose;
+  }
   if (world.is_path_traced) return world;
   for (Illuminant& light : world.lights) light.tables = tables_for(world, light, assets);
   return world;

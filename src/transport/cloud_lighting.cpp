@@ -7,11 +7,23 @@
 namespace welkin {
 namespace {
 
-std::vector<Medium> media_of(const std::vector<CloudBody>& bodies) {
-  std::vector<Medium> media;
+std::vector<ScaledMedium> media_of(const std::vector<CloudBody>& bodies, Vec3 sun) {
+  std::vector<ScaledMedium> media;
   media.reserve(bodies.size());
-  for (const CloudBody& body : bodies) media.push_back(body.medium);
+  for (const CloudBody& body : bodies) media.emplace_back(body.medium, sun, body.fidelity);
   return media;
+}
+
+Fragmentation fragmentation_of(const ScaledMedium& layer, const LightBudget& budget,
+                               const ViewDistribution& view) {
+  if (layer.fidelity == Fidelity::kUsual)
+    return {layer.extinction_per_m, budget.first_depth, view.coarsest_rad};
+  // Tuned for the rim of a cloud before the sun, whose light changes quickly along a ray.
+  return {.extinction_per_m = layer.extinction_per_m,
+          .first_depth = budget.first_depth / 2,
+          .coarsest_rad = view.coarsest_rad,
+          .growth = 1.35F,
+          .spans = 20};
 }
 
 }  // namespace
@@ -19,8 +31,9 @@ std::vector<Medium> media_of(const std::vector<CloudBody>& bodies) {
 CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environment& environment,
                              const ViewDistribution& view, const LightBudget& budget, uint32_t seed,
                              const ProgressCallback& on_progress)
-    : scene_(media_of(bodies), environment) {
+    : scene_(media_of(bodies, environment.atmosphere.sun), environment) {
   constexpr double kPathsPerFinestCell = 200;
+  constexpr double kPathsPerCloseCell = 60;
   const auto count = static_cast<double>(bodies.size());
   for (size_t i = 0; i < bodies.size(); ++i) {
     const ScaledMedium& layer = scene_.layers[i];
@@ -31,17 +44,23 @@ CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environ
            *bodies[i].atlas});
       continue;
     }
-    const Fragmentation cut{layer.extinction_per_m, budget.first_depth, view.coarsest_rad};
-    const TrainingConfig config{view, cut, static_cast<int>(budget.paths / std::sqrt(count)),
-                                derive_seed(seed, i + 1)};
+    const bool is_close = layer.fidelity == Fidelity::kClose;
+    const Fragmentation cut = fragmentation_of(layer, budget, view);
+    TrainingConfig config{
+        view, cut,
+        static_cast<int>((is_close ? budget.close_paths : budget.paths) / std::sqrt(count)),
+        derive_seed(seed, i + 1)};
+    if (is_close) frame_cloud(scene_, layer, config);
     const GlowTable glow(layer.medium, layer.similar);
     const auto done = static_cast<double>(i);
     const auto samples = gather_training_samples(
         scene_, layer, glow, config, part_of(on_progress, done / count, (done + 1) / count));
-    const double finest_rad = std::sqrt(view.solid_angle_sr * kPathsPerFinestCell / config.paths);
+    const double finest_rad =
+        std::sqrt(config.view.solid_angle_sr *
+                  (is_close ? kPathsPerCloseCell : kPathsPerFinestCell) / config.paths);
     lightings_.push_back({i, cut,
                           TracedLight{glow, DiffuseLight(samples, std::max(finest_rad, 1e-4),
-                                                         view.metres_per_rad)}});
+                                                         view.metres_per_rad, layer.fidelity)}});
   }
   std::ranges::stable_sort(lightings_, {}, [&](const Lighting& lighting) {
     const Medium& medium = scene_.layers[lighting.layer].medium;

@@ -14,6 +14,7 @@ namespace welkin {
 struct CloudBody {
   Medium medium;
   std::optional<TableLight> atlas;
+  Fidelity fidelity = Fidelity::kUsual;
 };
 
 struct LightBudget {
@@ -21,6 +22,7 @@ struct LightBudget {
   int air_paths = 0;        ///< For the light between them.
   float first_depth = 0;    ///< See `Fragmentation`.
   double shade_detail = 1;  ///< See `AirShade`.
+  int close_paths = paths;  ///< In place of `paths`, for `Fidelity::kClose`.
 };
 
 class CloudLighting {

@@ -154,8 +154,8 @@ void correct_bins(const SplineGrid& grid, std::span<Bin> bins) {
 }  // namespace
 
 DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad,
-                           double metres_per_rad)
-    : regression_(samples),
+                           double metres_per_rad, Fidelity fidelity)
+    : regression_(samples, fidelity),
       space_{metres_per_rad > 0 ? static_cast<float>(metres_per_rad) : median_distance_m(samples),
              metres_per_rad > 0} {
   constexpr double kCoarser = 2.2;

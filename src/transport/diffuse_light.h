@@ -17,7 +17,8 @@ class DiffuseLight {
  public:
   /// `finest_rad` is the angle of the smallest correction, at the clouds' usual distance.
   /// `metres_per_rad` is as in `ViewDistribution`.
-  DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad, double metres_per_rad);
+  DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad, double metres_per_rad,
+               Fidelity fidelity);
 
   /// The radiance that each probe scatters toward the eye.
   void look(const Probes& probes, RgbBatch& light) const;

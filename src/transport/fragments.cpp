@@ -48,11 +48,10 @@ namespace {
 
 /// The depth along a ray at which the piece that starts at `depth` ends. Cuts lie at the same
 /// depths on every ray, wherever gaps add more: otherwise their changes would show as outlines.
-float next_cut(float first_depth, float depth) {
-  constexpr float kGrowth = 1.7F;
+float next_cut(const Fragmentation& pieces, float depth) {
   constexpr float kLastCut = 3.3F;  // So little light comes from further in that one piece will do.
-  float cut = first_depth;
-  while (cut < 1.02F * depth) cut = first_depth + kGrowth * cut;
+  float cut = pieces.first_depth;
+  while (cut < 1.02F * depth) cut = pieces.first_depth + pieces.growth * cut;
   return cut > kLastCut ? 1.001F * kOpaqueDepth : cut;
 }
 
@@ -85,7 +84,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   StepControl stepping = view_stepping(rays.footprint, cut.coarsest_rad);
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
   // stratocumulus.
-  stepping.span_m = static_cast<float>(medium.bounds.height_m()) / 7.0F;
+  stepping.span_m = static_cast<float>(medium.bounds.height_m()) / cut.spans;
   stepping.span_share = 0.03F;
 
   CutLayer layer;
@@ -135,7 +134,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
           rays.start_footprint_m() +
           std::min(0.3F / cut.extinction_per_m, 12.0F) * std::min(total, 2.0F);
       segments.end_m[next] = end_m[ray];
-      segments.limit[next] = next_cut(cut.first_depth, total) - total;
+      segments.limit[next] = next_cut(cut, total) - total;
     }
     HWY_DYNAMIC_DISPATCH(place_fragments)
     (rays.start_footprint_m(), stepping.footprint_per_m, round);

@@ -34,6 +34,8 @@ struct Fragmentation {
   float extinction_per_m = 0;
   float first_depth = 0;  ///< Pieces further in are thicker, since they show less.
   float coarsest_rad = kCoarsestRad;
+  float growth = 1.7F;  ///< From one piece's depth to the next's.
+  float spans = 7;      ///< A piece reaches at most the medium's height over this.
 };
 
 /// How view rays of this footprint step through a cloud.

@@ -1,5 +1,7 @@
 #include "transport/paths.h"
 
+#include "core/random.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transport/paths.cpp"
 #include <hwy/foreach_target.h>
@@ -52,7 +54,7 @@ class PathPool {
       for (uint32_t i = 0; i < layers_.size(); ++i) fly_through(i);
       for (int i = 0; i < rays_.count; i += kLanes) bounce(i);
       scene_.light.look(rays_.origin_m, sun_share_, rays_.count, light_);
-      if (!layers_.empty()) scene_.march_all(kBlurPerM, shadows_, kCoarseness);
+      for (const ScaledMedium& layer : layers_) shade_by(layer);
       for (int i = rays_.count - 1; i >= 0; --i) settle(i);
     }
   }
@@ -74,6 +76,16 @@ class PathPool {
   static constexpr float kBlurPerM = 0.25F;
   /// Paths wander through memory, where fine noise costs them most and tells them least.
   static constexpr float kCoarseness = 2.5F;
+
+  // In a medium of close fidelity, 1 - g grows by this share of itself at each bounce after the
+  // first few, down to this g. Any faster made a cloud before the sun over 2% too bright.
+  static constexpr float kExactBounces = 6;
+  static constexpr float kBlunting = 0.35F;
+  static constexpr float kBluntest = 0.4F;
+  /// In every medium, g falls to 0 between this bounce and twice this.
+  static constexpr float kLongWalkBounces = 16;
+  /// Half of the walks that get so long end, and the others count double.
+  static constexpr std::array<uint32_t, 3> kRouletteBounces{128, 512, 2048};
 
   void start(int i) {
     const LightPath& path = paths_[next_];
@@ -113,14 +125,68 @@ class PathPool {
     }
   }
 
+  /// A path that has scattered often has lost its direction, so more of the peak can count as
+  /// unscattered (Iwabuchi 2006). That takes fewer collisions, and finds the sun with less noise.
+  struct Blunted {
+    Float asymmetry;
+    Float extinction_scale;
+    Float albedo;
+  };
+
+  static bool is_graded(const ScaledMedium& layer) {
+    const PhaseLobes& lobes = layer.similar.truncated.lobes;
+    return lobes.share2 == 0 && lobes.g1 > 0;
+  }
+
+  [[nodiscard]] HWY_INLINE Blunted blunted(const ScaledMedium& layer, int i,
+                                           float ahead = 0) const {
+    const auto sharpest = static_cast<float>(layer.similar.truncated.lobes.g1);
+    const Float bounces = to_float(load(&bounces_[i])) + ahead;
+    Float turn = 1 - sharpest;
+    if (layer.fidelity == Fidelity::kClose && sharpest > kBluntest)
+      turn =
+          min(mul_add(max(bounces - kExactBounces, 0.0F), kBlunting, 1.0F) * turn, 1 - kBluntest);
+    turn = lerp(turn, 1.0F, saturate(mul_add(bounces, 1 / kLongWalkBounces, -1.0F)));
+    const Float scattered = (layer.similar.albedo * (1 - sharpest)) / turn;
+    const Float stopped = scattered + (1 - layer.similar.albedo);
+    return {1.0F - turn, stopped, scattered / stopped};
+  }
+
+  static StepControl stepping_in(const ScaledMedium& layer) {
+    return layer.blurring(kBlurPerM, layer.fidelity == Fidelity::kClose ? 1 : kCoarseness);
+  }
+
+  /// A shadow ray stands for the path's next flight, and must see the medium as that would.
+  void shade_by(const ScaledMedium& layer) {
+    const StepControl stepping = stepping_in(layer);
+    if (!is_graded(layer)) return march(layer.medium, layer.extinction_per_m, stepping, shadows_);
+    const FloatBatch limit = shadows_.limit;
+    const FloatBatch before = shadows_.depth;
+    for (int i = 0; i < rays_.count; i += kLanes) {
+      store((load(&limit[i]) - load(&before[i])) / blunted(layer, i, 1).extinction_scale,
+            &shadows_.limit[i]);
+      store(0.0F, &shadows_.depth[i]);
+    }
+    march(layer.medium, layer.extinction_per_m, stepping, shadows_);
+    for (int i = 0; i < rays_.count; i += kLanes) {
+      const Float own = load(&shadows_.depth[i]);
+      store(select(own < load(&shadows_.limit[i]),
+                   mul_add(own, blunted(layer, i, 1).extinction_scale, load(&before[i])),
+                   load(&limit[i])),
+            &shadows_.depth[i]);
+    }
+    shadows_.limit = limit;
+  }
+
   void fly_through(uint32_t index) {
     const ScaledMedium& layer = layers_[index];
     for (int i = 0; i < rays_.count; i += kLanes) {
       const UInt use = load(&pauses_[i]) * (32 * kMostBounces) + (2 + index);
-      store(-quick_log(draw(i, use).a), &rays_.limit[i]);
+      const Float depth = -quick_log(draw(i, use).a);
+      store(is_graded(layer) ? depth / blunted(layer, i).extinction_scale : depth, &rays_.limit[i]);
     }
     const FloatBatch aimed_m = rays_.end_m;
-    StepControl stepping = layer.blurring(kBlurPerM, kCoarseness);
+    StepControl stepping = stepping_in(layer);
     stepping.most_steps = kStepsInRound;
     rays_.depth.fill(0);
     march(layer.medium, layer.extinction_per_m, stepping, rays_);
@@ -132,11 +198,18 @@ class PathPool {
       store(select(load(&rays_.end_m[i]) < load(&aimed_m[i]), kPaused, load(&event_[i])),
             &event_[i]);
       note(event_, kInCloud);
-      note(albedo_, layer.similar.albedo);
       const Uniform4 u = draw(i, 1U);
-      note(cosine_, sample_cosine(layer.similar.truncated, u.c, u.a));
-      note(sun_share_, phase_value(layer.similar.truncated.lobes,
-                                   dot(load(rays_.direction, i), splat(scene_.sun))));
+      const Float cos_sun = dot(load(rays_.direction, i), splat(scene_.sun));
+      if (is_graded(layer)) {
+        const Blunted lobe = blunted(layer, i);
+        note(albedo_, lobe.albedo);
+        note(cosine_, sample_hg_cosine(lobe.asymmetry, u.a));
+        note(sun_share_, henyey_greenstein(min(cos_sun, 1.0F), lobe.asymmetry));
+      } else {
+        note(albedo_, layer.similar.albedo);
+        note(cosine_, sample_cosine(layer.similar.truncated, u.c, u.a));
+        note(sun_share_, phase_value(layer.similar.truncated.lobes, cos_sun));
+      }
       // Each collision blurs the light further, up to about half a free path.
       const Float footprint_m = load(&rays_.footprint_m[i]);
       const float most_m = std::min(0.55F / layer.extinction_per_m, 30.0F);
@@ -250,7 +323,10 @@ class PathPool {
       sum = sum + arriving * light_.sun.at(i) *
                       (sun_share_[i] * std::exp(-std::min(shadows_.depth[i], kSureDepth)));
     }
-    if (max_channel(weight_.at(i)) > 0 && ++bounces_[i] < kMostBounces) return;
+    if (std::ranges::count(kRouletteBounces, ++bounces_[i]) > 0)
+      weight_.set(
+          i, weight_.at(i) * (derive_seed(seed_ + bounces_[i], key_[i]) % 2 == 0 ? 2.0F : 0.0F));
+    if (max_channel(weight_.at(i)) > 0 && bounces_[i] < kMostBounces) return;
     if (next_ < paths_.size()) return start(i);
     const int last = --rays_.count;
     rays_.origin_m.set(i, rays_.origin_m.at(last));

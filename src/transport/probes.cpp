@@ -17,7 +17,8 @@ constexpr float kDeepestSoft = 60;
 
 // Tuned for smooth shading on stratocumulus at the least cost.
 constexpr float kDiffusionFreePaths = 2.2F;
-constexpr float kSoftGrowthPerM = 0.25F;  // Of the footprint of a soft march.
+constexpr float kCloseDiffusionFreePaths = 4;  // These are shorter, since less is truncated.
+constexpr float kSoftGrowthPerM = 0.25F;       // Of the footprint of a soft march.
 
 HWY_INLINE Float depth_feature(Float depth, float deepest) {
   constexpr float kKnee = 0.5F;
@@ -36,7 +37,9 @@ HWY_INLINE Float lit_depth(Float depth, Float sun_depth, Float cos_sun) {
 
 /// Diffuse light forgets the shape of a cloud below a few free paths.
 float diffusion_length_m(const ScaledMedium& layer) {
-  return std::min(kDiffusionFreePaths / layer.extinction_per_m,
+  const float free_paths =
+      layer.fidelity == Fidelity::kClose ? kCloseDiffusionFreePaths : kDiffusionFreePaths;
+  return std::min(free_paths / layer.extinction_per_m,
                   static_cast<float>(layer.medium.bounds.height_m()) / 8);
 }
 
@@ -57,19 +60,23 @@ SunDepths march_to_sun(const TransportScene& scene, const ScaledMedium& layer,
                        const Fragments& fragments) {
   constexpr float kGrowthPerM = 0.1F;
   constexpr float kSlack = 2.0F;
+  constexpr float kCloseShare = 0.3F;  // Of every blur and slack.
+  const auto share = [](const ScaledMedium& of) {
+    return of.fidelity == Fidelity::kClose ? kCloseShare : 1;
+  };
   RaySegments segments = segments_from(fragments, kDeepestSharp);
   for (int i = 0; i < fragments.count; i += kLanes) {
     store(splat(scene.sun), segments.direction, i);
     // Detail that lies deep in the cloud does not show.
-    const float blur_m = std::min(0.2F / layer.extinction_per_m, 8.0F);
+    const float blur_m = std::min(0.2F / layer.extinction_per_m, 8.0F) * share(layer);
     store(mul_add(min(load(&fragments.depth_before[i]), 2.0F) + 0.3F, blur_m,
                   load(&fragments.footprint_m[i])),
           &segments.footprint_m[i]);
   }
   SunDepths depths;
   for (const ScaledMedium& other : scene.layers) {
-    march_sparsely(other.medium, other.extinction_per_m, other.blurring(kGrowthPerM), kSlack,
-                   segments);
+    march_sparsely(other.medium, other.extinction_per_m, other.blurring(kGrowthPerM * share(other)),
+                   kSlack * share(other), segments);
     FloatBatch& sum = &other == &layer ? depths.own : depths.others;
     for (int i = 0; i < fragments.count; i += kLanes)
       store(load(&sum[i]) + load(&segments.depth[i]), &sum[i]);

@@ -91,14 +91,33 @@ std::vector<Example> examples_of(std::span<const TrainingBatch> samples) {
   return examples;
 }
 
+/// The features of place hardly change over a lone cloud. Spread out, they tell its parts apart.
+FeatureScaling standardize(Feature feature, std::span<Example> examples) {
+  constexpr double kDeviation = 0.7;
+  const double least_deviation = feature >= kAngleToSun ? 0.003 : 0.3;
+  double mean = 0;
+  double power = 0;
+  for (const Example& example : examples) {
+    mean += example.features[feature] / static_cast<double>(examples.size());
+    power += square(example.features[feature]) / static_cast<double>(examples.size());
+  }
+  const double gain = kDeviation / std::max(safe_sqrt(power - mean * mean), least_deviation);
+  const FeatureScaling scaling{static_cast<float>(gain), static_cast<float>(-mean * gain)};
+  for (Example& example : examples) example.features[feature] = scaling(example.features[feature]);
+  return scaling;
+}
+
 }  // namespace
 
-RadianceRegression::RadianceRegression(std::span<const TrainingBatch> samples) {
+RadianceRegression::RadianceRegression(std::span<const TrainingBatch> samples, Fidelity fidelity)
+    : is_scaled_(fidelity == Fidelity::kClose) {
   // Tuned for the least error on cumulus, pixel by pixel against the reference.
   constexpr int kEpochs = 14;
   constexpr float kFirstRate = 0.008F;
-  const std::vector<Example> examples = examples_of(samples);
+  std::vector<Example> examples = examples_of(samples);
   if (examples.empty()) return;
+  for (int k = kConstant + 1; is_scaled_ && k < Network::kInputs; ++k)
+    scalings_[k] = standardize(static_cast<Feature>(k), examples);
   const int steps =
       std::clamp(kEpochs * static_cast<int>(examples.size() / kBatchSize), 600, 20000);
   Network::Inputs inputs;
@@ -125,7 +144,10 @@ RadianceRegression::RadianceRegression(std::span<const TrainingBatch> samples) {
 void RadianceRegression::predict(const Probes& probes, RgbBatch& light) const {
   Network::Hidden hidden;
   Network::Outputs outputs;
-  network_.evaluate(probes.features, probes.count, hidden, outputs);
+  Network::Inputs scaled;
+  for (int k = 0; is_scaled_ && k < Network::kInputs; ++k)
+    std::ranges::transform(probes.features[k], scaled[k].begin(), scalings_[k]);
+  network_.evaluate(is_scaled_ ? scaled : probes.features, probes.count, hidden, outputs);
   HWY_DYNAMIC_DISPATCH(apply_factors)(outputs, probes, light);
 }
 

@@ -48,10 +48,14 @@ struct Patches {
 
   [[nodiscard]] int count() const { return columns * rows; }
 
+  [[nodiscard]] std::array<int, 2> cell_of(int patch, int ray) const {
+    return {patch % columns * kPatchSide + ray % kPatchSide,
+            patch / columns * kPatchSide + ray / kPatchSide};
+  }
+
   void shoot(int patch, RandomSequence& random, RayBatch& rays) const {
     for (int i = 0; i < kBatchSize; ++i) {
-      const int x = patch % columns * kPatchSide + i % kPatchSide;
-      const int y = patch / columns * kPatchSide + i / kPatchSide;
+      const auto [x, y] = cell_of(patch, i);
       aim({(x + random.next()) / (columns * kPatchSide), (y + random.next()) / (rows * kPatchSide)},
           i, rays);
     }
@@ -75,6 +79,7 @@ struct SampledFragment {
   float depth;
   Vec3 origin_m;
   float start_footprint_m;
+  int paths = 0;
 };
 
 /// Picks one fragment of each ray, by its share in what the ray sees.
@@ -112,64 +117,156 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
 
 constexpr int kMostPathsEach = 64;
 
+/// Toward the sun, cloud near the sunlit side is many times as bright as the rest, and as noisy.
+double importance_of(const TransportScene& scene, const ScaledMedium& layer, const Probes& probes,
+                     int i) {
+  // Tuned for the least RMS error against the reference.
+  constexpr double kGlowGain = 3;
+  constexpr double kGlowReach = 0.3;
+  if (layer.fidelity == Fidelity::kUsual) return 1;
+  constexpr double kG = 0.6;
+  const double lobe =
+      (1 - kG * kG) * std::pow(1 + kG * kG - 2 * kG * dot(probes.direction.at(i), scene.sun), -1.5);
+  return 1 + kGlowGain * lobe *
+                 std::pow(std::max((probes.features[kSunlitShare][i] + 0.7) / 2, 0.0), kGlowReach);
+}
+
+/// Returns how many paths it has shared out. A sky with little cloud spends them on what there is.
+int share_paths(const TransportScene& scene, const ScaledMedium& layer, int paths,
+                std::span<TrainingBatch> samples,
+                std::span<std::vector<SampledFragment>> stretches) {
+  constexpr double kMostExtra = 2.2;
+  double count = 1;
+  double total = 1;
+  for (const TrainingBatch& batch : samples) {
+    count += batch.probes.count;
+    for (int i = 0; i < batch.probes.count; ++i)
+      total += importance_of(scene, layer, batch.probes, i);
+  }
+  // What is important gets paths of its own, and takes few from the rest.
+  const double budget = paths * std::clamp(total / count / 1.5, 1.0, kMostExtra);
+  const double rounding = layer.fidelity == Fidelity::kUsual ? 0 : 0.5;
+  const auto paths_for = [&](double importance) {
+    return static_cast<int>(
+        std::clamp(budget * importance / total + rounding, 1.0, 1.0 * kMostPathsEach));
+  };
+  int shared = 0;
+  for (size_t batch = 0; batch < samples.size(); ++batch) {
+    for (int i = 0; i < samples[batch].probes.count; ++i) {
+      const int own = paths_for(importance_of(scene, layer, samples[batch].probes, i));
+      shared += stretches[batch][i].paths = own;
+      samples[batch].weight[i] *= static_cast<float>(own) / static_cast<float>(paths_for(1));
+    }
+  }
+  return shared;
+}
+
 /// Paths start where light really scatters in each stretch, not at the point that was probed.
 void start_paths(const ScaledMedium& layer, const TrainingConfig& config, int batch,
-                 std::span<const SampledFragment> stretches, const Probes& probes, int paths_each,
+                 std::span<const SampledFragment> stretches, const Probes& probes,
                  std::vector<LightPath>& paths) {
   const StepControl stepping = view_stepping(config.view.footprint, config.cut.coarsest_rad);
   const uint32_t seed = derive_seed(config.seed, batch);
   RandomSequence random(seed, 0);
-  for (int round = 0; round < paths_each; ++round) {
+  for (int round = 0; round < kMostPathsEach; ++round) {
     RaySegments segments;
+    std::array<uint8_t, kBatchSize> owners;
     for (int i = 0; i < probes.count; ++i) {
-      const double share = (round + random.next()) / paths_each;
-      segments.add(stretches[i].origin_m, probes.direction.at(i),
-                   static_cast<float>(-std::log1p(share * std::expm1(-stretches[i].depth))));
-      segments.start_m[i] = stretches[i].start_m;
-      segments.footprint_m[i] = stretches[i].start_footprint_m;
+      const SampledFragment& stretch = stretches[i];
+      if (round >= stretch.paths) continue;
+      const double share = (round + random.next()) / stretch.paths;
+      owners[segments.count] = static_cast<uint8_t>(i);
+      segments.start_m[segments.count] = stretch.start_m;
+      segments.footprint_m[segments.count] = stretch.start_footprint_m;
+      segments.add(stretch.origin_m, probes.direction.at(i),
+                   static_cast<float>(-std::log1p(share * std::expm1(-stretch.depth))));
     }
+    if (segments.count == 0) return;
     march(layer.medium, layer.extinction_per_m, stepping, segments);
-    for (int i = 0; i < probes.count; ++i) {
-      if (segments.end_m[i] == kFarM) segments.end_m[i] = probes.distance_m[i];
+    for (int i = 0; i < segments.count; ++i) {
+      if (segments.end_m[i] == kFarM) segments.end_m[i] = probes.distance_m[owners[i]];
     }
     HWY_DYNAMIC_DISPATCH(scatter_segments)
     (layer.similar.truncated, derive_seed(seed, round + 1), segments);
     const uint32_t first_key = static_cast<uint32_t>(batch * kMostPathsEach + round) * kBatchSize;
-    for (int i = 0; i < probes.count; ++i) {
-      paths.push_back(
-          {segments.origin_m.at(i),
-           segments.direction.at(i),
-           segments.end_m[i] * stepping.footprint_per_m + stretches[i].start_footprint_m,
-           first_key + stretches[i].ray,
-           {},
-           {}});
+    for (int i = 0; i < segments.count; ++i) {
+      const SampledFragment& stretch = stretches[owners[i]];
+      paths.push_back({segments.origin_m.at(i),
+                       segments.direction.at(i),
+                       segments.end_m[i] * stepping.footprint_per_m + stretch.start_footprint_m,
+                       first_key + stretch.ray,
+                       {},
+                       {}});
     }
   }
 }
 
-/// `paths` are in the order in which they were started.
-void learn(std::span<const LightPath> paths, int paths_each, float albedo,
-           std::span<TrainingBatch> samples) {
-  const float each = albedo / static_cast<float>(paths_each);
-  auto path = paths.begin();
-  for (TrainingBatch& batch : samples) {
-    for (int round = 0; round < paths_each; ++round) {
-      for (int i = 0; i < batch.probes.count; ++i, ++path) {
-        batch.by_cloud.set(i, batch.by_cloud.at(i) + path->by_cloud * each);
-        batch.by_others.set(i, batch.by_others.at(i) + path->by_others * each);
-      }
+/// Takes a batch's paths, which are in the order in which they were started, off the front.
+void learn(std::span<const LightPath>& paths, std::span<const SampledFragment> stretches,
+           float albedo, TrainingBatch& batch) {
+  for (int round = 0; round < kMostPathsEach; ++round) {
+    size_t taken = 0;
+    for (int i = 0; i < batch.probes.count; ++i) {
+      if (round >= stretches[i].paths) continue;
+      const float each = albedo / static_cast<float>(stretches[i].paths);
+      const LightPath& path = paths[taken++];
+      batch.by_cloud.set(i, batch.by_cloud.at(i) + path.by_cloud * each);
+      batch.by_others.set(i, batch.by_others.at(i) + path.by_others * each);
     }
+    if (taken == 0) return;
+    paths = paths.subspan(taken);
   }
 }
 
 }  // namespace
 
+void frame_cloud(const TransportScene& scene, const ScaledMedium& layer, TrainingConfig& config) {
+  constexpr double kScoutsPerPath = 0.04;
+  constexpr double kLeastPathShare = 0.2;
+  ViewDistribution& view = config.view;
+  const Patches scouts(view.aim, view.aspect, config.paths * kScoutsPerPath);
+  std::vector<FloatBatch> depths(scouts.count());
+  parallel_for(scouts.count(), [&](int patch) {
+    RandomSequence random(0, patch);
+    RayBatch rays;
+    rays.footprint = view.footprint;
+    scouts.shoot(patch, random, rays);
+    FloatBatch end_m;
+    find_ground(scene, rays, end_m);
+    Fragmentation whole = config.cut;
+    whole.first_depth = kOpaqueDepth;
+    depths[patch] = cut_layer(scene, layer.medium, whole, rays, end_m).total_depth;
+  });
+  const Vec2 cell{1.0 / (scouts.columns * kPatchSide), 1.0 / (scouts.rows * kPatchSide)};
+  Vec2 low{1, 1};
+  Vec2 high{0, 0};
+  for (int patch = 0; patch < scouts.count(); ++patch) {
+    for (int i = 0; i < kBatchSize; ++i) {
+      if (depths[patch][i] == 0) continue;
+      const auto [x, y] = scouts.cell_of(patch, i);
+      low = {std::min(low.x, std::max(x - 1, 0) * cell.x),
+             std::min(low.y, std::max(y - 1, 0) * cell.y)};
+      high = {std::max(high.x, std::min((x + 2) * cell.x, 1.0)),
+              std::max(high.y, std::min((y + 2) * cell.y, 1.0))};
+    }
+  }
+  const Vec2 size{std::max(high.x - low.x, 0.0), std::max(high.y - low.y, 0.0)};
+  config.paths = static_cast<int>(config.paths *
+                                  std::clamp(2 * std::sqrt(size.x * size.y), kLeastPathShare, 1.0));
+  if (size.x == 0) return;
+  view.aim = [low, size, aim = view.aim](Vec2 point, int i, RayBatch& rays) {
+    aim({low.x + point.x * size.x, low.y + point.y * size.y}, i, rays);
+  };
+  view.aspect *= size.x / size.y;
+  view.solid_angle_sr *= size.x * size.y;
+}
+
 std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
                                                    const ScaledMedium& layer, const GlowTable& glow,
                                                    const TrainingConfig& config,
                                                    const ProgressCallback& on_progress) {
-  constexpr double kPathsPerRay = 8;
-  const double rays = config.paths / kPathsPerRay;
+  const double paths_per_ray = layer.fidelity == Fidelity::kClose ? 3 : 8;
+  const double rays = config.paths / paths_per_ray;
   const Patches in_view(config.view.aim, config.view.aspect, rays);
   const Patches around(all_round, 2, std::min(rays / 3, 2e4));
   const bool has_eye = config.view.metres_per_rad == 0;
@@ -187,25 +284,23 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
         pick_fragments(scene, layer, glow, config.cut, batch_rays, random, samples[batch]);
     picking.finish_task();
   });
-  // A sky with little cloud spends its paths on what there is.
-  int count = 1;
-  for (const TrainingBatch& batch : samples) count += batch.probes.count;
-  const int paths_each = std::clamp(config.paths / count, 1, kMostPathsEach);
+  const int shared = share_paths(scene, layer, config.paths, samples, stretches);
   // The last few paths of a task leave lanes idle, so tasks are as large as the threads allow.
   constexpr int kMostTaskPaths = 30000;
   const int tasks =
-      std::min(batches, thread_count() *
-                            std::max(4, count * paths_each / (kMostTaskPaths * thread_count())));
+      std::min(batches, thread_count() * std::max(4, shared / (kMostTaskPaths * thread_count())));
   Progress tracing(part_of(on_progress, 0.1, 1), tasks);
   parallel_for(tasks, [&](int task) {
     const auto first = static_cast<int>(int64_t{task} * batches / tasks);
     const auto end = static_cast<int>(int64_t{task + 1} * batches / tasks);
     std::vector<LightPath> paths;
     for (int batch = first; batch < end; ++batch) {
-      start_paths(layer, config, batch, stretches[batch], samples[batch].probes, paths_each, paths);
+      start_paths(layer, config, batch, stretches[batch], samples[batch].probes, paths);
     }
     trace_paths(scene, Clouds::kPresent, config.seed, paths);
-    learn(paths, paths_each, layer.similar.albedo, std::span(samples).subspan(first, end - first));
+    std::span<const LightPath> left = paths;
+    for (int batch = first; batch < end; ++batch)
+      learn(left, stretches[batch], layer.similar.albedo, samples[batch]);
     tracing.finish_task();
   });
   std::erase_if(samples, [](const TrainingBatch& batch) { return batch.probes.count == 0; });

@@ -36,6 +36,9 @@ struct TrainingConfig {
   uint32_t seed = 0;
 };
 
+/// Crops the view to the part that shows this layer, and takes fewer paths for a small part.
+void frame_cloud(const TransportScene& scene, const ScaledMedium& layer, TrainingConfig& config);
+
 /// Most are in view. The rest are all round, for the light that is reported.
 std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
                                                    const ScaledMedium& layer, const GlowTable& glow,

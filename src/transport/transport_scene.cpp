@@ -11,14 +11,15 @@ constexpr double kLowSunShare = 0.4;
 
 }  // namespace
 
-ScaledMedium::ScaledMedium(Medium of, Vec3 sun)
+ScaledMedium::ScaledMedium(Medium of, Vec3 sun, Fidelity wanted)
     : medium(std::move(of)),
-      similar(medium, sun.z),
+      fidelity(wanted),
+      similar(medium, sun.z, fidelity),
       extinction_per_m(static_cast<float>(medium.extinction_per_m) * similar.extinction_scale),
-      widest_footprint_m(
-          static_cast<float>(std::lerp(1.0, kLowSunShare, sun_lowness(sun.z)) *
-                             std::max(kWidestFreePaths / extinction_per_m,
-                                      medium.bounds.height_m() * kWidestHeightShare))) {}
+      widest_footprint_m(static_cast<float>(
+          std::lerp(1.0, kLowSunShare, wanted == Fidelity::kUsual ? sun_lowness(sun.z) : 0) *
+          std::max(kWidestFreePaths / extinction_per_m,
+                   medium.bounds.height_m() * kWidestHeightShare))) {}
 
 TransportAir::TransportAir(const AirMedium& medium)
     : air_per_m(filter_color(medium.air_scattering_per_m)),
@@ -28,8 +29,9 @@ TransportAir::TransportAir(const AirMedium& medium)
       aerosol_asymmetry(medium.aerosol_moments[1] / medium.aerosol_moments[0]),
       aerosol_scale_height_m(static_cast<float>(medium.aerosol_scale_height_m)) {}
 
-TransportScene::TransportScene(const std::vector<Medium>& media, const Environment& environment)
-    : planet_m(static_cast<float>(environment.atmosphere.medium.radius_m)),
+TransportScene::TransportScene(std::vector<ScaledMedium> media, const Environment& environment)
+    : layers(std::move(media)),
+      planet_m(static_cast<float>(environment.atmosphere.medium.radius_m)),
       eye_m{0, 0, environment.atmosphere.altitude_m},
       sun(environment.atmosphere.sun),
       top_m(environment.light.top_m),
@@ -38,7 +40,6 @@ TransportScene::TransportScene(const std::vector<Medium>& media, const Environme
       light(environment.light),
       dome(environment.dome) {
   const auto& painted_sky = environment.painted_sky;
-  for (const Medium& medium : media) layers.emplace_back(medium, sun);
   if (!painted_sky) return;
   constexpr int kRings = 16;
   painted_ground = painted_sky(-1);

@@ -13,7 +13,7 @@
 namespace welkin {
 
 struct ScaledMedium {
-  ScaledMedium(Medium of, Vec3 sun);
+  ScaledMedium(Medium of, Vec3 sun, Fidelity wanted);
 
   /// Light that has scattered can do with a coarser cloud.
   [[nodiscard]] StepControl blurring(float footprint_per_m, float coarseness = 1) const {
@@ -23,6 +23,7 @@ struct ScaledMedium {
   }
 
   Medium medium;
+  Fidelity fidelity;
   Similarity similar;
   float extinction_per_m;    ///< Of the thinner medium.
   float widest_footprint_m;  ///< Any wider would step over small clouds, and let a low sun through.
@@ -51,7 +52,7 @@ struct Environment {
 
 /// Points are relative to the ground under the camera.
 struct TransportScene {
-  TransportScene(const std::vector<Medium>& media, const Environment& environment);
+  TransportScene(std::vector<ScaledMedium> media, const Environment& environment);
 
   /// Adds the depth of every layer to the segments.
   void march_all(float blur_per_m, RaySegments& segments, float coarseness = 1) const;

@@ -93,15 +93,21 @@ HWY_INLINE void add_pyramid(const PlacedPyramid& grid, Float3 point_m, const Gri
   const Float3 index{dot(point_m, splat(rows[0])), dot(point_m, splat(rows[1])),
                      dot(point_m, splat(rows[2]))};
   const auto count = static_cast<int>(pyramid.fine.size()) + (query.is_soft ? 1 : 0);
-  const Float width = query.width_m * (1 / grid.longest_voxel_m);
-  const Float level =
-      min(quick_log(max(width, 1.0F)) * splat(std::numbers::log2e), splat(count - 1));
+  // The creases between voxels would show in a light that was any less soft.
+  constexpr float kLeastSoftVoxels = 3;
+  const Float width =
+      max(query.width_m * (1 / grid.longest_voxel_m), query.is_soft ? kLeastSoftVoxels : 0);
+  Float level = 0.0F;
+  if (const Mask is_wide = width > 1.0F; !none(is_wide))
+    level = select(is_wide,
+                   min(quick_log(max(width, 1.0F)) * splat(std::numbers::log2e), splat(count - 1)),
+                   0.0F);
   Float majorant = 0.0F;
   Float radius_m = kFarM;
   Float voxel_m = 0.0F;
   for (int n = 0; n < count && !none(query.wanted & (level > splat(n - 1))); ++n) {
     const Float weight = select(query.wanted, saturate(1.0F - abs(level - splat(n))), 0.0F);
-    const Mask counts = weight > 1e-6F;
+    const Mask counts = weight > 1e-5F;
     if (none(counts)) continue;
     // Blurring a level makes it as smooth as the next.
     const bool is_blurred = query.is_soft && n >= 2;
@@ -136,7 +142,7 @@ HWY_INLINE void add_copies(const GridField& field, Float3 p, const GridQuery& qu
   p = {wrap(p.x, period_m.x), wrap(p.y, period_m.y), p.z};
   const float voxel_m =
       std::ranges::max(field.grids, {}, &PlacedPyramid::longest_voxel_m).longest_voxel_m;
-  const Float reach_m = max(query.width_m * kReachVoxels, 2 * voxel_m);
+  const Float reach_m = max(query.width_m * kReachVoxels, (query.is_soft ? 15 : 2) * voxel_m);
   for (int copy = 0; copy < 4; ++copy) {
     const Float3 shift_m{(copy & 1) != 0 ? copysign(splat(period_m.x), p.x) : 0.0F,
                          (copy & 2) != 0 ? copysign(splat(period_m.y), p.y) : 0.0F, 0.0F};

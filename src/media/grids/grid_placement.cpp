@@ -121,7 +121,11 @@ std::optional<PlannedGrid> place_grid(const GridLayer& layer,
   field->east = {turned.right.x, turned.right.y};
   if (layer.repeat) field->period_m = {size.x * scale, size.y * scale};
   field->usual_density = static_cast<float>(usual / most);
-  field->widest_voxel_m = static_cast<float>(kWidestFreePaths / (usual * layer.extinction_per_m));
+  // Paths mostly ask for the widest, and a whole level takes one lookup where a blend takes two.
+  const double voxel_m = field->grids[0].longest_voxel_m;
+  const double widest_m = kWidestFreePaths / (usual * layer.extinction_per_m);
+  field->widest_voxel_m =
+      static_cast<float>(voxel_m * std::exp2(std::floor(std::log2(widest_m / voxel_m))));
   field->detail = static_cast<float>(layer.detail);
   field->detail_cell_m = kDetailCellVoxels * field->grids[0].shortest_voxel_m;
   if (layer.detail > 0) field->noise = noise();
