@@ -161,7 +161,9 @@ RayBatch Camera::blank_rays(int samples) const {
                               static_cast<float>(view->width_m.value_or(1) /
                                                  (is_draft ? kFewestDraftPixels : kFewestPixels)))};
   } else {
-    rays.footprint = footprint(samples);
+    // Tuned by eye: any wider, and the edges of a draft's clouds go soft.
+    constexpr float kDraftWidening = 1.5F;
+    rays.footprint = footprint(samples) * (is_draft ? kDraftWidening : 1);
   }
   return rays;
 }

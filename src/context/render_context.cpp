@@ -30,7 +30,7 @@ World resolve_card(SceneSettings& scene, Assets& assets) {
   World world = resolve_world(level, assets);
   if (std::optional<PaintedSky>& sky = world.lights[0].painted_sky; sky && sky->is_transparent) {
     // Light that is the same from all sides would leave a card's shaded side without relief.
-    constexpr float kGroundOverSky = 0.55F;
+    constexpr float kGroundOverSky = 0.42F;
     sky->ground = sky->radiance(1) * kGroundOverSky;
   }
   scene.camera = frame_clouds(world, layer_width_m(scene));
@@ -118,7 +118,7 @@ RenderedFrame RenderContext::render(const SceneSettings& settings,
     throw Error(
         "clouds: expected single clouds for the six-way passes, got a layer, which no light can "
         "reach from the side");
-  if (world) world->camera.is_draft = scene.quality == Quality::kDraft;
+  if (world) world->camera.is_draft = scene.quality == Quality::kDraft && !world->bodies.empty();
   if (world && scope.crop)
     world->camera.window = world->is_path_traced ? *scope.crop : window_round(*scope.crop);
   RenderedFrame frame{world ? render_world(*world, extras, stages.next())

@@ -31,7 +31,7 @@ CellGrid count_cells(const Variation& variation, std::string_view flag) {
   return {columns, divide_up(static_cast<int>(count), columns)};
 }
 
-const CellGrid& checked(const CellGrid& grid, const ImageSettings& image, std::string_view flag) {
+CellGrid checked(const CellGrid& grid, const ImageSettings& image, std::string_view flag) {
   constexpr int kHighest = 32768;
   if (grid.cell_width < 1 || grid.cell_height < 1) {
     throw Error(fmt::format("{}: expected a size with room for {}x{} pictures, got {}x{}", flag,

@@ -35,8 +35,7 @@ ShadeFunction shading_of(const World& world, const Shader& shader) {
 
 /// The same function that the pixels sample, at each node. It is empty if paths are traced.
 SkySamples sample_sky(const World& world, const ShadeFunction& shade) {
-  // A clear sky costs little at any quality.
-  SkySamples sky{sky_rule(world.seen_sun, world.camera.is_draft && !world.bodies.empty())};
+  SkySamples sky{sky_rule(world.seen_sun, world.camera.is_draft)};
   if (!shade) return {sky.nodes, trace_nodes(world, sky.nodes)};
   sky.radiance.resize(sky.nodes.size());
   parallel_for(static_cast<int>(sky.nodes.size()) / kBatchSize, [&](int batch) {

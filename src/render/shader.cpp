@@ -215,8 +215,7 @@ ViewDistribution view_distribution_of(const Camera& camera, const Bend& bend, in
   return {[=](Vec2 point, int i, RayBatch& rays) {
             rays.set(i, bend.traced(camera.direction({point.x * size.x, point.y * size.y})));
           },
-          size.x / size.y, std::min(solid_angle_sr * size.x * size.y / (kSide * kSide), 4 * kPi),
-          camera.footprint(samples)};
+          size.x / size.y, std::min(solid_angle_sr * size.x * size.y / (kSide * kSide), 4 * kPi)};
 }
 
 }  // namespace
@@ -230,6 +229,7 @@ LitWorld::LitWorld(const World& of, const Illuminant& under, const ProgressCallb
                                   tables.haze.get(), radiance_of(light.painted_sky)};
     ViewDistribution view =
         view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples);
+    view.footprint = world.camera.blank_rays(world.samples).footprint;
     view.coarsest_rad = coarsest_rad(world);
     clouds.emplace(world.bodies, environment, view, light.budget, world.seed, on_progress);
   }
