@@ -89,7 +89,9 @@ std::vector<PixelPlace> metered_beyond_window(const Camera& camera) {
   // In a small picture the meter reads a pixel several times.
   const auto index = [&](PixelPlace pixel) { return pixel.y * camera.width + pixel.x; };
   std::ranges::sort(pixels, {}, index);
-  pixels.erase(std::unique(pixels.begin(), pixels.end(), [&](PixelPlace a, PixelPlace b) { return index(a) == index(b); }), pixels.end());
+  pixels.erase(std::unique(pixels.begin(), pixels.end(),
+                           [&](PixelPlace a, PixelPlace b) { return index(a) == index(b); }),
+               pixels.end());
   return pixels;
 }
 
