@@ -96,7 +96,6 @@ LayerDraft layer_draft(const MetarLayer& layer, double hidden) {
   return draft;
 }
 
-/// The first of the fullest layers sheds what falls.
 void add_precipitation(const Metar& metar, LayerDraft& layer, bool is_closed) {
   const double mm_per_h = rain_mm_per_h_of(metar);
   const bool is_steady =
@@ -109,6 +108,7 @@ void add_precipitation(const Metar& metar, LayerDraft& layer, bool is_closed) {
 }
 
 void add_layers(const Metar& metar, SkyDraft& sky) {
+  constexpr double kHighestRainM = 3000;
   constexpr double kLeastCover = 0.02;
   const std::vector<MetarLayer> layers = complete_layers(metar);
   SkyGauge gauge;
@@ -130,10 +130,13 @@ void add_layers(const Metar& metar, SkyDraft& sky) {
                       ? 1
                       : fit_rising(miss, std::max((hidden - hidden_below) / gap, kLeastCover),
                                    kLeastCover, 1, 1.2 * gap, 0.025);
-    if (hidden_below < 1 && (!wettest || draft.base_m < 4000)) wettest = sky.layers.size() - 1;
+    if (hidden_below < 1 && (!wettest || draft.base_m < kHighestRainM))
+      wettest = sky.layers.size() - 1;
     hidden_below = hidden;
   }
-  if (wettest) add_precipitation(metar, sky.layers[*wettest], sky.layers[*wettest].cover == 1);
+  // Under a broken sky, the storm sheds all the rain.
+  if (wettest && (!has_storm || hidden_below == 1))
+    add_precipitation(metar, sky.layers[*wettest], sky.layers[*wettest].cover == 1);
 }
 
 void add_obscuration(const Metar& metar, SkyDraft& sky) {
