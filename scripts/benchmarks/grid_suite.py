@@ -94,9 +94,9 @@ def exported(bench: Bench) -> bool:
         errors[voxel_m] = math.dist(truth, opacity(back)) / math.sqrt(len(truth))
         row(f"Exporting a cumulus in voxels of {voxel_m} m",
             f"{timing}; opacity {errors[voxel_m]:.3f} RMS")
-    bench.once(WELKIN, "export", original, "--voxel", "1.7", "-o", "cloud.vdb")
-    row("The same in voxels of 1.7 m, read and rendered at 1920x1080",
-        bench.once(WELKIN, "render", back, "-o", "sky.png"))
+    bench.once(WELKIN, "export", original, "--voxel", "1.8", "-o", "cloud.vdb")
+    row("The same in voxels of 1.8 m, read and rendered at 1920x1080",
+        bench.once(WELKIN, "render", back, "--set", "camera.fov_deg=26", "-o", "sky.png"))
     return errors[10] > 0.03
 
 

@@ -84,7 +84,7 @@ double usual_voxel_m(Vec3 size_m) {
 double checked_voxel_m(std::optional<double> given_m, const Box& box) {
   const Vec3 size_m = box.high_m - box.low_m;
   const double voxel_m = given_m.value_or(std::max(usual_voxel_m(size_m), 0.001));
-  if (!(voxel_m >= 0.001 && voxel_m <= kFurthestExportM))
+  if (std::isnan(voxel_m) || voxel_m < 0.001 || voxel_m > kFurthestExportM)
     throw Error(
         fmt::format("--voxel: expected 0.001 to {:.0f}, got {}", kFurthestExportM, voxel_m));
   // A thin box still takes whole leaves.

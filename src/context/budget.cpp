@@ -20,10 +20,11 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
   const auto paths = [&](double share) {
     return static_cast<int>(share * kPathsPerRootPixel * std::sqrt(pixels));
   };
-  // A grid costs less for each pixel, so a large picture can give more to its light.
+  // A grid's paths go only where the cloud is, and a large grid makes each of them costly.
   const auto close_paths = [&](double share) {
-    return static_cast<int>(share * 1200 *
-                            std::sqrt(std::clamp(1.0 * seen.width * seen.height, 1e5, 8e6)));
+    constexpr double kPathsPerCubeRootPixel = 7400;
+    return static_cast<int>(share * kPathsPerCubeRootPixel *
+                            std::cbrt(std::clamp(1.0 * seen.width * seen.height, 1e5, 8e6)));
   };
   if (quality == Quality::kDraft) {
     // Below this size a draft can show less of the light, and spends less on it.

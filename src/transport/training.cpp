@@ -135,7 +135,7 @@ double importance_of(const TransportScene& scene, const ScaledMedium& layer, con
 int share_paths(const TransportScene& scene, const ScaledMedium& layer, int paths,
                 std::span<TrainingBatch> samples,
                 std::span<std::vector<SampledFragment>> stretches) {
-  constexpr double kMostExtra = 2.2;
+  constexpr double kMostExtra = 1.7;
   double count = 1;
   double total = 1;
   for (const TrainingBatch& batch : samples) {

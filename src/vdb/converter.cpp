@@ -3,6 +3,13 @@
 //
 //   vdb-converter check|read FILE NAME
 //   vdb-converter write FILE
+
+// Debian 12's Boost names the value before an enum's first, which Clang 20 and later refuse.
+#include <boost/mpl/aux_/static_cast.hpp>
+#include <type_traits>
+#undef BOOST_MPL_AUX_STATIC_CAST
+#define BOOST_MPL_AUX_STATIC_CAST(T, value) static_cast<T>(std::is_enum_v<T> ? 0 : (value))
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openvdb/io/Archive.h>

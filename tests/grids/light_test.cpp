@@ -49,7 +49,8 @@ TEST_CASE("a grid shades the ground and other layers, with the same bytes on any
   CHECK(brightness(below(block, 100)) < 0.4 * 0.2 / kPi);
   std::vector<RenderedFrame> shaded;
   for (const int threads : {1, 3})
-    with_threads(threads, [&] { shaded.push_back(below(block + ", " + deck, 900)); });
+    with_threads(threads,
+                 [&] { shaded.push_back(below(fmt::format("{}, {}", block, deck), 900)); });
   CHECK(brightness(shaded[0]) < 0.8 * brightness(below(deck, 900)));
   CHECK(std::ranges::equal(std::as_bytes(shaded[0].image.pixels()),
                            std::as_bytes(shaded[1].image.pixels())));

@@ -10,6 +10,9 @@ HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
+// The creases between voxels would show in a light that was any less soft.
+constexpr float kLeastSoftVoxels = 3;
+
 struct GridSample {
   Float density;
   Float majorant;
@@ -93,8 +96,6 @@ HWY_INLINE void add_pyramid(const PlacedPyramid& grid, Float3 point_m, const Gri
   const Float3 index{dot(point_m, splat(rows[0])), dot(point_m, splat(rows[1])),
                      dot(point_m, splat(rows[2]))};
   const auto count = static_cast<int>(pyramid.fine.size()) + (query.is_soft ? 1 : 0);
-  // The creases between voxels would show in a light that was any less soft.
-  constexpr float kLeastSoftVoxels = 3;
   const Float width =
       max(query.width_m * (1 / grid.longest_voxel_m), query.is_soft ? kLeastSoftVoxels : 0);
   Float level = 0.0F;
@@ -142,7 +143,8 @@ HWY_INLINE void add_copies(const GridField& field, Float3 p, const GridQuery& qu
   p = {wrap(p.x, period_m.x), wrap(p.y, period_m.y), p.z};
   const float voxel_m =
       std::ranges::max(field.grids, {}, &PlacedPyramid::longest_voxel_m).longest_voxel_m;
-  const Float reach_m = max(query.width_m * kReachVoxels, (query.is_soft ? 15 : 2) * voxel_m);
+  const Float reach_m = max(query.width_m * kReachVoxels,
+                            (query.is_soft ? kLeastSoftVoxels * kReachVoxels : 2.0F) * voxel_m);
   for (int copy = 0; copy < 4; ++copy) {
     const Float3 shift_m{(copy & 1) != 0 ? copysign(splat(period_m.x), p.x) : 0.0F,
                          (copy & 2) != 0 ? copysign(splat(period_m.y), p.y) : 0.0F, 0.0F};

@@ -128,12 +128,15 @@ void Leaves::copy_block(Index3 first, int side, std::span<float> block) const {
       low[axis] = std::max(-shift[axis], 0);
       high[axis] = std::min(side - shift[axis], kLeafSide) - 1;
     }
-    for_each_place(low, high, [&](Index3 v) {
-      block[((v[0] + shift[0]) * side + v[1] + shift[1]) * side + v[2] + shift[2]] =
-          leaf.codes == nullptr
-              ? leaf.most
-              : per_code *
-                    static_cast<float>(leaf.codes[(v[0] * kLeafSide + v[1]) * kLeafSide + v[2]]);
+    const int length = high[2] - low[2] + 1;
+    for_each_place(low, {high[0], high[1], low[2]}, [&](Index3 v) {
+      float* to = &block[((v[0] + shift[0]) * side + v[1] + shift[1]) * side + v[2] + shift[2]];
+      if (leaf.codes == nullptr) return void(std::fill_n(to, length, leaf.most));
+      const uint16_t* from = &leaf.codes[(v[0] * kLeafSide + v[1]) * kLeafSide + v[2]];
+      const auto decode = [per_code](uint16_t code) { return per_code * static_cast<float>(code); };
+      // A length that is known lets the compiler use vectors.
+      length == kLeafSide ? std::transform(from, from + kLeafSide, to, decode)
+                          : std::transform(from, from + length, to, decode);
     });
   });
 }
