@@ -170,7 +170,8 @@ Medium shed_rain(const Rain& rain, const Medium& cloud, const CloudLayerPlan& pl
     texel_m = std::max(size_m.x, size_m.y) / (kCloudInMap * kRainSide);
     middle_m = origin_m + (shape.box->low_m + shape.box->high_m) * 0.5;
   }
-  middle_m.z = cloud.bounds.low_m;
+  // Ellipsoids have no level base.
+  middle_m.z = std::holds_alternative<ShapesModel>(plan.model) ? cloud.bounds.low_m : plan.base_m;
   std::vector<FloatBatch> columns = weigh_columns(cloud, middle_m, texel_m);
   share_out_rain(cloud.bounds.height_m(), columns);
 
