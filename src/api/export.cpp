@@ -138,7 +138,7 @@ void announce(const std::string& output, const Voxelizer& voxelizer, const Box& 
   check_fits(output, size.voxels, size.leaves);
   const GridHeader& header = voxelizer.header();
   listener.on_note(fmt::format(
-      "{}x{}x{} voxels of {:g} m in the box {}: about {:.1f} million active, and {:.1f} MB{}",
+      "{}x{}x{} voxels of {:g} m in the box {}: about {:.2f} million active, and {:.1f} MB{}",
       header.high[0] + 1, header.high[1] + 1, header.high[2] + 1, header.world_from_index[0][0],
       format_box(box), size.voxels / 1e6, size.bytes / 1e6,
       frames > 1 ? fmt::format(" for each of {} frames", frames) : ""));

@@ -24,7 +24,7 @@ TEST_CASE("an exported grid has the cloud's place, size and extinction, on any t
   REQUIRE(run.status == 0);
   // The ellipsoid holds 100,531 voxels.
   CHECK_THAT(run.err,
-             contains("voxels of 10 m in the box") && contains("about 0.1 million active"));
+             contains("voxels of 10 m in the box") && contains("about 0.10 million active"));
   run_export(folder, kEllipsoidScene, {"-o", "b.VDB", "--voxel", "10", "--threads", "3"});
   CHECK(read_file(folder / "a.vdb") == read_file(folder / "b.VDB"));
   const Medium medium = medium_of_layer(grid_layer(folder / "a.vdb"));
