@@ -118,7 +118,11 @@ RenderedFrame RenderContext::render(const SceneSettings& settings,
     throw Error(
         "clouds: expected single clouds for the six-way passes, got a layer, which no light can "
         "reach from the side");
-  if (world) world->camera.is_draft = scene.quality == Quality::kDraft && !world->bodies.empty();
+  // A map lights a scene, so even a draft of one must hold the light that is reported.
+  const bool is_map = std::holds_alternative<Equirectangular>(scene.camera) ||
+                      std::holds_alternative<Cubemap>(scene.camera);
+  if (world && !world->bodies.empty() && !is_map)
+    world->camera.is_draft = scene.quality == Quality::kDraft;
   if (world && scope.crop)
     world->camera.window = world->is_path_traced ? *scope.crop : window_round(*scope.crop);
   RenderedFrame frame{world ? render_world(*world, extras, stages.next())

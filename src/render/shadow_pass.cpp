@@ -133,7 +133,7 @@ Raster<float> map_shadows(const World& world, const ShadowMapSettings& map,
                  most_nodes, shadows, part_of(on_progress, 0.3, 1));
   }
   // Engines light the camera by this texel or by the report, so it takes the whole disc too.
-  mapper.shade({{map.size / 2, map.size / 2}}, kWholeDiscNodes, shadows, {});
+  mapper.shade({{map.size / 2, map.size / 2}}, kBatchSize, shadows, {});
   return shadows;
 }
 

@@ -272,8 +272,8 @@ TEST_CASE("flags for engines are checked before anything is written") {
   };
   refuses({"--target", "maya"},
           R"(--target: expected "blender", "godot", "threejs", "unity" or "unreal", got "maya")");
-  refuses({"--camera", "cube"}, R"("cubemap" or "plane", got "cube")");
-  refuses({"--pass", "depth=a.exr"}, R"("clear" or "shadow", got "depth=a.exr")");
+  refuses({"--camera", "cube"}, R"("plane" or "orthographic", got "cube")");
+  refuses({"--pass", "depth=a.exr"}, R"("six_way_negative" or "shadow", got "depth=a.exr")");
   refuses({"--pass", "opacity"}, "--pass: expected NAME=FILE");
   refuses({"--pass", "distance=a.png"}, "a.png: expected a name that ends in .exr");
   refuses({"--pass", "shadow=a.jpg"}, "a.jpg: expected a name that ends in .png or .exr");
