@@ -33,7 +33,8 @@ struct Path {
   int band;
   int turns = 0;  ///< Other than by a peak.
   bool is_in_cloud = false;
-  bool is_side = false;  ///< Only peaks may turn it.
+  bool is_side = false;       ///< Only peaks may turn it.
+  float first_band_tint = 1;  ///< A painted sky has no bands, so its light takes the grey weight.
 };
 
 /// Sunlight that counts unless a cloud is in its way.
@@ -234,7 +235,10 @@ class Tracer {
     const bool in_peak = path.random.next() < phase.peak_share;
     const double cosine = (in_peak ? phase.peak : phase.body).sample_cosine(path.random.next());
     path.ray.direction = sample_cone(from, cosine, path.random);
-    if (path.turns == 0) path.weight = tinted(cosine, 1);
+    if (path.turns == 0) {
+      path.weight = tinted(cosine, 1);
+      path.first_band_tint *= phase.tint(cosine)[0];
+    }
     if (!in_peak) ++path.turns;
     return true;
   }
@@ -312,7 +316,8 @@ class Tracer {
     if (scene_.painted_sky &&
         (place == Landing::kSpace || std::ranges::max(scene_.medium.ground_albedo) == 0)) {
       painted_[path.target] =
-          painted_[path.target] + scene_.painted_sky(path.ray.direction.z) * path.weight[0];
+          painted_[path.target] + scene_.painted_sky(path.ray.direction.z) *
+                                      (path.weight[0] / std::max(path.first_band_tint, 1e-30F));
       return false;
     }
     if (place == Landing::kSpace) return false;
