@@ -102,7 +102,7 @@ World resolve_world(const SceneSettings& scene, Assets& assets) {
   add_volumes(scene, assets, world);
   for (size_t i = 0; i < world.bodies.size(); ++i) {
     const int layer = world.layer_of_body[i];
-    if (layer >= 0 && std::holds_alternative<GridLayer>(scene.clouds[layer]))
+    if (layer < std::ssize(scene.clouds) && std::holds_alternative<GridLayer>(scene.clouds[layer]))
       world.bodies[i].fidelity = Fidelity::kClose;
   }
   if (world.is_path_traced) return world;
