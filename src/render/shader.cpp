@@ -203,7 +203,7 @@ ViewDistribution view_distribution_of(const Camera& camera, const Bend& bend, in
       if (!rays.parallel) rays = blank;
       camera.aim({point.x * size.x, point.y * size.y}, i, rays);
     };
-    return {aim, size.x / size.y, size.y / size.x, 0, camera.pixel_size.x * size.x};
+    return {aim, size.x / size.y, size.y / size.x, 0, 0, camera.pixel_size.x * size.x};
   }
   constexpr int kSide = 8;
   double solid_angle_sr = 0;
@@ -230,6 +230,7 @@ LitWorld::LitWorld(const World& of, const Illuminant& under, const ProgressCallb
     ViewDistribution view =
         view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples);
     view.footprint = world.camera.blank_rays(world.samples).footprint;
+    view.spacing_rad = world.camera.footprint(1);
     view.coarsest_rad = coarsest_rad(world);
     clouds.emplace(world.bodies, environment, view, light.budget, world.seed, on_progress);
   }

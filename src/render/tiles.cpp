@@ -118,19 +118,24 @@ bool is_in_margin(const Camera& camera, int left, int top) {
 
 Image render_all(const ShadeFunction& shade, const Camera& camera, const Sampling& sampling,
                  const ProgressCallback& on_progress, Raster<Matte>* matte) {
-  constexpr int kTaskWidth = 16 * kTileWidth;
+  // Neighbouring rays share their light in volumes, so tasks are squarer there.
+  const bool has_volumes = sampling.where == Sampling::kAtEdges;
+  const bool is_large = camera.width * static_cast<double>(camera.height) > 4e5;
+  const int columns = has_volumes ? (is_large ? 4 : 2) : 16;
+  const int rows = has_volumes ? 2 * columns : 1;
   const TileSampler sampler(shade, camera, sampling);
   Image image(camera.width, camera.height);
-  const int across = divide_up(camera.width, kTaskWidth);
-  const int tasks = across * divide_up(camera.height, kTileHeight);
+  const int across = divide_up(camera.width, columns * kTileWidth);
+  const int tasks = across * divide_up(camera.height, rows * kTileHeight);
 
-  const bool refines = sampling.where == Sampling::kAtEdges && sampling.samples > 1;
+  const bool refines = has_volumes && sampling.samples > 1;
   Progress progress(part_of(on_progress, 0, refines ? 0.6 : 1), tasks);
   parallel_for(tasks, [&](int task) {
-    const int top = task / across * kTileHeight;
-    const int start = task % across * kTaskWidth;
     MatteBatch tile_matte;
-    for (int left = start; left < std::min(start + kTaskWidth, camera.width); left += kTileWidth) {
+    for (int tile = 0; tile < columns * rows; ++tile) {
+      const int left = (task % across * columns + tile % columns) * kTileWidth;
+      const int top = (task / across * rows + tile / columns) * kTileHeight;
+      if (left >= camera.width || top >= camera.height) continue;
       RgbBatch color;
       if (is_in_margin(camera, left, top)) {
         color = {};

@@ -31,7 +31,7 @@ Fragmentation fragmentation_of(const ScaledMedium& layer, const LightBudget& bud
 CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environment& environment,
                              const ViewDistribution& view, const LightBudget& budget, uint32_t seed,
                              const ProgressCallback& on_progress)
-    : scene_(media_of(bodies, environment.atmosphere.sun), environment) {
+    : scene_(media_of(bodies, environment.atmosphere.sun), environment), view_(view) {
   constexpr double kPathsPerFinestCell = 200;
   constexpr double kPathsPerCloseCell = 60;
   const auto count = static_cast<double>(bodies.size());
@@ -59,7 +59,7 @@ CloudLighting::CloudLighting(const std::vector<CloudBody>& bodies, const Environ
         std::sqrt(config.view.solid_angle_sr *
                   (is_close ? kPathsPerCloseCell : kPathsPerFinestCell) / config.paths);
     lightings_.push_back({i, cut,
-                          TracedLight{glow, DiffuseLight(samples, std::max(finest_rad, 1e-4),
+                          TracedLight{glow, std::make_unique<Survey>(scene_, layer), DiffuseLight(samples, std::max(finest_rad, 1e-4),
                                                          view.metres_per_rad, layer.fidelity)}});
   }
   std::ranges::stable_sort(lightings_, {}, [&](const Lighting& lighting) {
@@ -84,19 +84,25 @@ std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {
     const ScaledMedium& layer = scene_.layers[lighting.layer];
     CutLayer& pieces =
         seen.emplace_back(cut_layer(scene_, layer.medium, lighting.cut, rays, end_m));
-    for (Fragments& round : pieces.rounds) {
-      match(
-          lighting.light,
-          [&](const TableLight& atlas) { light_puffs(scene_, layer, atlas, round); },
-          [&](const TracedLight& traced) {
-            Probes probes;
-            RgbBatch diffuse;
-            probe_fragments(scene_, layer, traced.glow, pieces.total_depth, round, probes);
+    match(
+        lighting.light,
+        [&](const TableLight& atlas) {
+          for (Fragments& round : pieces.rounds) light_puffs(scene_, layer, atlas, round);
+        },
+        [&](const TracedLight& traced) {
+          // Rays that are not the picture's lie too far apart to share anything.
+          const std::vector<Surroundings> around = traced.survey->look(
+              pieces.rounds, rays, rays.footprint == view_.footprint ? view_.spacing_rad : kFarM);
+          Probes probes;
+          RgbBatch diffuse;
+          for (size_t n = 0; n < around.size(); ++n) {
+            Fragments& round = pieces.rounds[n];
+            probe_fragments(scene_, layer, traced.glow, pieces.total_depth, around[n], round, probes);
             traced.diffuse.look(probes, diffuse);
             for (int i = 0; i < round.count; ++i)
               round.light.set(i, round.light.at(i) + diffuse.at(i) * round.opacity[i]);
-          });
-    }
+          }
+        });
   }
   return seen;
 }

@@ -52,6 +52,7 @@ class CloudLighting {
  private:
   struct TracedLight {
     GlowTable glow;
+    std::unique_ptr<Survey> survey;
     DiffuseLight diffuse;
   };
 
@@ -62,6 +63,7 @@ class CloudLighting {
   };
 
   TransportScene scene_;
+  ViewDistribution view_;
   std::vector<Lighting> lightings_;  // The nearest first, since it can hide the others.
   std::optional<AirShade> air_shade_;
   std::optional<AirLight> air_light_;

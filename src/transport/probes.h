@@ -1,13 +1,12 @@
 // The light at a fragment that can be found without chance.
 #pragma once
 
-#include "transport/fragments.h"
 #include "transport/network.h"
+#include "transport/survey.h"
 
 namespace welkin {
 
-/// What tells most about the diffuse light at a fragment. Each runs from about -1 to 1. Those that
-/// are soft come from the cloud with its edges blurred, as light that has diffused sees it.
+/// What tells most about the diffuse light at a fragment. Each runs from about -1 to 1.
 enum Feature : uint8_t {
   kConstant,
   kDepthToSun,
@@ -41,6 +40,6 @@ struct Probes : RayPoints {
 
 /// Sets the fragments' light to the glow of the sun, and probes them.
 void probe_fragments(const TransportScene& scene, const ScaledMedium& layer, const GlowTable& glow,
-                     const FloatBatch& total_depth, Fragments& fragments, Probes& probes);
+                     const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes);
 
 }  // namespace welkin

@@ -84,7 +84,7 @@ struct SampledFragment {
 
 /// Picks one fragment of each ray, by its share in what the ray sees.
 std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const ScaledMedium& layer,
-                                            const GlowTable& glow, const Fragmentation& cut,
+                                            const GlowTable& glow, const Survey& survey, const Fragmentation& cut,
                                             const RayBatch& rays, RandomSequence& random,
                                             TrainingBatch& samples) {
   FloatBatch end_m;
@@ -111,7 +111,7 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
                            rays.start_footprint_m()});
     }
   }
-  probe_fragments(scene, layer, glow, pieces.total_depth, picked, samples.probes);
+  probe_fragments(scene, layer, glow, pieces.total_depth, survey.look({&picked, 1}, rays, kFarM)[0], picked, samples.probes);
   return stretches;
 }
 
@@ -273,6 +273,7 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
   std::vector<TrainingBatch> samples(in_view.count() + (has_eye ? around.count() : 0));
   std::vector<std::vector<SampledFragment>> stretches(samples.size());
   const auto batches = static_cast<int>(samples.size());
+  const Survey survey(scene, layer);
   Progress picking(part_of(on_progress, 0, 0.1), batches);
   parallel_for(batches, [&](int batch) {
     RandomSequence random(config.seed, batch);
@@ -281,7 +282,7 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
     batch < in_view.count() ? in_view.shoot(batch, random, batch_rays)
                             : around.shoot(batch - in_view.count(), random, batch_rays);
     stretches[batch] =
-        pick_fragments(scene, layer, glow, config.cut, batch_rays, random, samples[batch]);
+        pick_fragments(scene, layer, glow, survey, config.cut, batch_rays, random, samples[batch]);
     picking.finish_task();
   });
   const int shared = share_paths(scene, layer, config.paths, samples, stretches);

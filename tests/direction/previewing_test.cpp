@@ -128,7 +128,7 @@ TEST_CASE("a sheet's values may be lists, words and ranges") {
   CHECK(values("sky.type=color,transparent") == "color|transparent|");
 }
 
-TEST_CASE("--resume tells layouts apart") {
+TEST_CASE("resuming tells layouts apart") {
   const ScratchFolder folder;
   const auto note = [&](const std::string& region) {
     return run_welkin({"render", "layered-flat", "--size", "32x32", "--resume", "--region", region},

@@ -1,0 +1,39 @@
+// What lies round a fragment: how deep it is in shadow, and how much cloud is near it.
+#pragma once
+
+#include "transport/fragments.h"
+#include "transport/lattice.h"
+
+namespace welkin {
+
+inline constexpr float kDeepestSharp = 9;
+inline constexpr float kDeepestSoft = 60;
+
+/// Soft values come from the cloud with its edges blurred, as light that has diffused sees it.
+struct Surroundings {
+  FloatBatch own_sun_depth;
+  FloatBatch other_sun_depth;  ///< In the other layers.
+  FloatBatch soft_sun_depth;
+  FloatBatch soft_depth_above;
+  /// At the point, behind it, below it and toward the sun. Each runs from 0 to 1.
+  std::array<FloatBatch, 4> soft_densities;
+};
+
+/// For one layer. The scene must outlive it.
+class Survey {
+ public:
+  Survey(const TransportScene& scene, const ScaledMedium& layer);
+
+  /// Rays that lie `spacing_rad` apart share what they find. Parallel ones give that in metres.
+  /// `kFarM` asks for each fragment's very own.
+  [[nodiscard]] std::vector<Surroundings> look(std::span<const Fragments> rounds,
+                                               const RayBatch& rays, float spacing_rad) const;
+
+ private:
+  const TransportScene& scene_;
+  const ScaledMedium& layer_;
+  Lattice sharp_;
+  Lattice soft_;
+};
+
+}  // namespace welkin
