@@ -29,18 +29,26 @@ class LaneQueue {
   HWY_INLINE void set(int item, int i, Float value) { store(value, &items_[item][i]); }
   [[nodiscard]] const float* all(int item) const { return items_[item].data(); }
   [[nodiscard]] float at(int item, int i) const { return items_[item][i]; }
+  float& at(int item, int i) { return items_[item][i]; }
 
   [[nodiscard]] HWY_INLINE Entries get(int i) const {
     Entries entries;
-#pragma GCC unroll 16
+#pragma GCC unroll 20
     for (int item = 0; item < kItems; ++item) entries[item] = get(item, i);
     return entries;
   }
 
   HWY_INLINE void keep(const Entries& entries, Mask chosen) {
-#pragma GCC unroll 16
+#pragma GCC unroll 20
     for (int item = 0; item < kItems; ++item) set(item, count_, compress(entries[item], chosen));
     count_ += count_true(chosen);
+  }
+
+  /// Where few entries leave, this is cheaper than keeping the rest. The last takes its place.
+  void remove(int i) {
+    --count_;
+#pragma GCC unroll 20
+    for (auto& item : items_) item[i] = item[count_];
   }
 
  private:

@@ -18,17 +18,44 @@ HWY_INLINE Float3 in_field_axes(const Placement& placement, Float3 p) {
   return {dot(p, splat((*rows)[0])), dot(p, splat((*rows)[1])), dot(p, splat((*rows)[2]))};
 }
 
-/// The map is stereographic, which keeps shapes true all the way round the planet.
+/// From the world to a medium's field. The map is stereographic, which keeps shapes true all the
+/// way round the planet. Make it outside a loop.
+class FieldMap {
+ public:
+  HWY_INLINE explicit FieldMap(const Medium& medium)
+      : planet_m_(static_cast<float>(medium.bounds.planet_radius_m)),
+        scale_m_(splat(2 * (planet_m_ + medium.placement.origin_m.z))),
+        origin_m_(splat(medium.placement.origin_m)),
+        is_turned_(medium.placement.field_from_map.has_value()) {
+    const auto rows = medium.placement.field_from_map.value_or(std::array<Vec3, 3>());
+    rows_ = {splat(rows[0]), splat(rows[1]), splat(rows[2])};
+  }
+
+  [[nodiscard]] HWY_INLINE Float3 operator()(Float3 point_m) const {
+    return turned(unturned(point_m));
+  }
+
+  [[nodiscard]] HWY_INLINE Float3 unturned(Float3 point_m) const {
+    const Located place = locate_on_planet(point_m, planet_m_);
+    const Float stretch = scale_m_ / max(place.radius_m + place.from_centre_m.z, 1e-2F * planet_m_);
+    return {mul_add(point_m.x, stretch, -origin_m_.x), mul_add(point_m.y, stretch, -origin_m_.y),
+            place.altitude_m - origin_m_.z};
+  }
+
+  [[nodiscard]] HWY_INLINE Float3 turned(Float3 p) const {
+    return is_turned_ ? Float3{dot(p, rows_[0]), dot(p, rows_[1]), dot(p, rows_[2])} : p;
+  }
+
+ private:
+  float planet_m_;
+  Float scale_m_;
+  Float3 origin_m_;
+  bool is_turned_;
+  std::array<Float3, 3> rows_;
+};
+
 HWY_INLINE Float3 field_point(const Medium& medium, Float3 point_m) {
-  const auto planet_m = static_cast<float>(medium.bounds.planet_radius_m);
-  const Vec3 origin_m = medium.placement.origin_m;
-  const Located place = locate_on_planet(point_m, planet_m);
-  const Float stretch = splat(2 * (planet_m + origin_m.z)) /
-                        max(place.radius_m + place.from_centre_m.z, 1e-2F * planet_m);
-  const Float3 p{mul_add(point_m.x, stretch, splat(-origin_m.x)),
-                 mul_add(point_m.y, stretch, splat(-origin_m.y)),
-                 place.altitude_m - splat(origin_m.z)};
-  return in_field_axes(medium.placement, p);
+  return FieldMap(medium)(point_m);
 }
 
 /// Where the middle of what is seen lies in an even piece of this optical depth, as a share of its

@@ -11,26 +11,63 @@ HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
-/// The segments that are under way, packed to the front so that every lane has work.
+/// The integral of a ramp from 0 to 1 that holds its ends.
+HWY_INLINE Float ramp_integral(Float x) {
+  const Float rising = saturate(x);
+  return mul_add(rising * rising, 0.5F, max(x - 1.0F, 0.0F));
+}
+
+/// The field at both ends of a step.
+struct FieldStep {
+  Float inside_before, inside, peak_before, peak;
+  Float change = inside - inside_before;
+  Mask sloped = abs(change) > 1e-3F * max(abs(inside), 1.0F);
+  Float per_change = 1.0F / select(sloped, change, 1.0F);
+
+  [[nodiscard]] HWY_INLINE Float mean_density() const {
+    return select(sloped, (ramp_integral(inside) - ramp_integral(inside_before)) * per_change,
+                  saturate(inside)) *
+           (peak + peak_before) * 0.5F;
+  }
+
+  /// The share of the step in which `share` of its depth is gained. Taking the density as even
+  /// would make every segment longer toward thin cloud, and paths would drift out of deep ones.
+  [[nodiscard]] HWY_INLINE Float length_of(Float share) const {
+    const Float even =
+        share * (peak_before + peak) /
+        (peak_before + sqrt(lerp(peak_before * peak_before, peak * peak, share)) + 1e-20F);
+    const Float integral = lerp(ramp_integral(inside_before), ramp_integral(inside), even);
+    const Float reached = select(integral < 0.5F, safe_sqrt(2.0F * integral), integral + 0.5F);
+    return saturate(select(sloped, (reached - inside_before) * per_change, even));
+  }
+};
+
+/// The segments that are under way, packed to the front so that every lane has work. Its loops are
+/// short, so that the processor overlaps their turns.
 class Marcher {
  public:
   Marcher(const Medium& medium, float extinction_per_m, const StepControl& stepping,
-          RaySegments& segments)
-      : medium_(medium),
+          std::span<RaySegments> batches, const Resume& resume)
+      : map_(medium),
+        medium_(medium),
         extinction_per_m_(extinction_per_m),
         most_climb_m_(static_cast<float>(medium.bounds.height_m()) / 7),
         per_radius_m_(static_cast<float>(1 / medium.bounds.planet_radius_m)),
         stepping_(stepping),
-        segments_(segments) {}
+        batches_(batches),
+        resume_(resume) {
+    points_.blur_m = stepping.blur_m;
+  }
 
   /// A line that dips below the base crosses the layer twice.
   void run() {
     for (const bool second : {false, true}) {
-      enter(second);
-      for (int steps = 0; queue_.count() > 0; ++steps) {
+      next_ = 0;
+      for (int steps = 0; refill(second); ++steps) {
         place_points();
         medium_.field(points_, values_);
-        advance(steps == stepping_.most_steps);
+        gain_depth();
+        plan_steps(steps == stepping_.most_steps);
       }
     }
   }
@@ -44,170 +81,202 @@ class Marcher {
     kEast,
     kNorth,
     kUp,
+    kRise,  ///< At the origin.
     kFootprint,
+    kSpan,
     kRoom,
     kEnd,
     kAt,
-    kStep,
+    kStep,  // From here on, each starts at 0.
     kInside,
     kPeak,
     kDepth,
     kMoment,
+    kWeight,  ///< Of the moment.
     kItems
   };
-  using State = LaneQueue<kItems>::Entries;
 
-  void enter(bool second) {
-    for (int i = 0; i < segments_.count; i += kLanes) {
-      const Float3 origin = load(segments_.origin_m, i);
-      const Float3 direction = load(segments_.direction, i);
+  /// Returns whether there is work.
+  bool refill(bool second) {
+    const auto total = static_cast<int>(batches_.size()) * kBatchSize;
+    for (; next_ < total && queue_.count() + kLanes <= kBatchSize; next_ += kLanes) {
+      const RaySegments& segments = batches_[next_ / kBatchSize];
+      const int i = next_ % kBatchSize;
+      if (i >= segments.count) continue;
+      const Float3 origin = load(segments.origin_m, i);
+      const Float3 direction = load(segments.direction, i);
       const Interval interval = clip_to_bounds(medium_.bounds, origin, direction, second);
-      const Float start_m = max(interval.enter_m, load(&segments_.start_m[i]));
-      const Float end_m = min(interval.leave_m, load(&segments_.end_m[i]));
-      const Float room = load(&segments_.limit[i]) - load(&segments_.depth[i]);
-      queue_.keep(
-          {count_from(i), origin.x, origin.y, origin.z, direction.x, direction.y, direction.z,
-           load(&segments_.footprint_m[i]), room, end_m, start_m, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F},
-          (start_m < end_m) & (room > 0.0F) & (count_from(i) < splat(segments_.count)));
+      const Float start_m = max(interval.enter_m, load(&segments.start_m[i]));
+      const Float end_m = min(interval.leave_m, load(&segments.end_m[i]));
+      const Float room = load(&segments.limit[i]) - load(&segments.depth[i]);
+      const Mask wanted =
+          (start_m < end_m) & (room > 0.0F) & (count_from(i) < splat(segments.count));
+      if (none(wanted)) continue;
+      queue_.keep({count_from(next_), origin.x, origin.y, origin.z, direction.x, direction.y,
+                   direction.z, mul_add(dot(origin, direction), per_radius_m_, direction.z),
+                   load(&segments.footprint_m[i]), stepping_.span_m, room, end_m, start_m, 0.0F,
+                   0.0F, 0.0F, 0.0F, 0.0F, 0.0F},
+                  wanted);
     }
+    return queue_.count() > 0;
   }
 
   void place_points() {
-    points_.count = queue_.count();
-    points_.blur_m = stepping_.blur_m;
-    for (int i = 0; i < queue_.count(); i += kLanes) {
+    const int count = points_.count = queue_.count();
+    const StepControl stepping = stepping_;
+    for (int i = 0; i < count; i += kLanes) {
       // Lanes past the last segment hold anything, and must not index a table with it.
-      const Mask used = count_from(i) < splat(queue_.count());
+      const Mask used = count_from(i) < splat(count);
       const Float at_m = queue_.get(kAt, i) + queue_.get(kStep, i);
-      const Float3 p =
-          select(used,
-                 mul_add(Float3{queue_.get(kEast, i), queue_.get(kNorth, i), queue_.get(kUp, i)},
-                         at_m, Float3{queue_.get(kX, i), queue_.get(kY, i), queue_.get(kZ, i)}),
-                 splat(Vec3{}));
-      store(field_point(medium_, p), points_, i);
-      store(select(used,
-                   max(queue_.get(kFootprint, i),
-                       min(mul_add(at_m, stepping_.footprint_per_m, queue_.get(kFootprint, i)),
-                           stepping_.widest_m)),
-                   kFarM) *
-                stepping_.coarseness,
+      const auto along = [&](Item origin, Item direction) {
+        return select(used, mul_add(queue_.get(direction, i), at_m, queue_.get(origin, i)), 0.0F);
+      };
+      store(Float3{along(kX, kEast), along(kY, kNorth), along(kZ, kUp)}, points_, i);
+      const Float first_m = queue_.get(kFootprint, i);
+      const Float grown_m = min(mul_add(at_m, stepping.footprint_per_m, first_m), stepping.widest_m);
+      store(select(used, max(first_m, grown_m), kFarM) * stepping.coarseness,
             &points_.footprint_m[i]);
     }
+    for (int i = 0; i < count; i += kLanes) store(map_.unturned(load(points_, i)), points_, i);
+    for (int i = 0; i < count; i += kLanes) store(map_.turned(load(points_, i)), points_, i);
   }
 
-  /// The integral of a ramp from 0 to 1 that holds its ends.
-  static HWY_INLINE Float ramp_integral(Float x) {
-    const Float rising = saturate(x);
-    return mul_add(rising * rising, 0.5F, max(x - 1.0F, 0.0F));
-  }
-
-  /// The share of a step in which `share` of its depth is gained. Taking the density as even would
-  /// make every segment longer toward thin cloud, and paths would drift out of deep ones.
-  static HWY_INLINE Float share_of_step(Float share, const State& s, Float inside, Float peak,
-                                        Mask sloped, Float per_change) {
-    const Float even = share * (s[kPeak] + peak) /
-                       (s[kPeak] + sqrt(lerp(s[kPeak] * s[kPeak], peak * peak, share)) + 1e-20F);
-    const Float integral = lerp(ramp_integral(s[kInside]), ramp_integral(inside), even);
-    const Float reached = select(integral < 0.5F, safe_sqrt(2.0F * integral), integral + 0.5F);
-    return saturate(select(sloped, (reached - s[kInside]) * per_change, even));
-  }
-
-  /// A step that climbed further could pass through a whole deck unawares.
-  [[nodiscard]] HWY_INLINE Float coarsest_m(const State& s) const {
-    constexpr float kFlattest = 0.25F;
-    const Float past_origin_m =
-        dot(Float3{s[kX], s[kY], s[kZ]}, Float3{s[kEast], s[kNorth], s[kUp]}) + s[kAt];
-    const Float rise = mul_add(past_origin_m, per_radius_m_, s[kUp]);
-    return most_climb_m_ / clamp(abs(rise), kFlattest, 1.0F);
-  }
-
-  void advance(bool is_last) {
-    const int count = queue_.drain();
+  /// Moves each segment to the end of its step, or to where it reaches its limit.
+  void gain_depth() {
+    const int count = queue_.count();
+    const float extinction_per_m = extinction_per_m_;
     for (int i = 0; i < count; i += kLanes) {
-      State s = queue_.get(i);
+      const Float inside_before = queue_.get(kInside, i);
+      const Float peak_before = queue_.get(kPeak, i);
       const Float inside = load(&values_.inside[i]);
-      const Float peak = load(&values_.peak[i]);
-      const Float change = inside - s[kInside];
-      const Mask sloped = abs(change) > 1e-3F * max(abs(inside), 1.0F);
-      const Float per_change = 1.0F / select(sloped, change, 1.0F);
-      const Float density =
-          select(sloped, (ramp_integral(inside) - ramp_integral(s[kInside])) * per_change,
-                 saturate(inside));
-      const Float gain = density * (peak + s[kPeak]) * s[kStep] * (0.5F * extinction_per_m_);
-
+      const Float at_m = queue_.get(kAt, i);
+      const Float step_m = queue_.get(kStep, i);
+      queue_.set(kInside, i, inside);
+      queue_.set(kPeak, i, load(&values_.peak[i]));
+      if (none(max(inside, inside_before) > 0.0F)) {
+        queue_.set(kAt, i, at_m + step_m);
+        store(0.0F, &added_[i]);
+        continue;
+      }
+      const FieldStep step{inside_before, inside, peak_before, load(&values_.peak[i])};
+      const Float gain = step.mean_density() * step_m * extinction_per_m;
       // The part of the step that is in cloud, and how much of that the limit leaves.
-      const Float crossing = saturate(-s[kInside] * per_change);
-      const Float from = select(sloped & (s[kInside] < 0.0F), crossing, 0.0F);
-      Float to = select(sloped & (inside < 0.0F), crossing, 1.0F);
-      const Float room = s[kRoom] - s[kDepth];
+      const Float crossing = saturate(-inside_before * step.per_change);
+      const Float from = select(step.sloped & (inside_before < 0.0F), crossing, 0.0F);
+      Float to = select(step.sloped & (inside < 0.0F), crossing, 1.0F);
+      const Float room = queue_.get(kRoom, i) - queue_.get(kDepth, i);
       const Mask full = gain >= room;
-      if (!none(full)) {
-        const Float share = min(room / max(gain, 1e-30F), 1.0F);
-        to = select(full, share_of_step(share, s, inside, peak, sloped, per_change), to);
+      if (!none(full)) to = select(full, step.length_of(min(room / max(gain, 1e-30F), 1.0F)), to);
+      store(mul_add(from, step_m, at_m), &first_m_[i]);
+      store((to - from) * step_m, &cloudy_m_[i]);
+      store(min(gain, room), &added_[i]);
+      queue_.set(kDepth, i, select(full, queue_.get(kRoom, i), queue_.get(kDepth, i) + gain));
+      queue_.set(kAt, i, mul_add(select(full, to, 1.0F), step_m, at_m));
+    }
+    const bool wants_seen = stepping_.span_m > 0;
+    for (int i = 0; i < count; i += kLanes) {
+      const Float added = load(&added_[i]);
+      if (none(added > 0.0F)) continue;
+      Float weight = max(added, 0.0F);
+      Float middle = 0.5F;
+      if (wants_seen) {
+        const Float growth = weight * mul_add(mul_add(weight, 1 / 6.0F, 0.5F), weight, 1.0F);
+        weight = (1.0F - queue_.get(kWeight, i)) * growth / (growth + 1.0F);
+        middle = seen_middle(added);
       }
-      const Float first_m = mul_add(from, s[kStep], s[kAt]);
-      const Float cloudy_m = (to - from) * s[kStep];
-      const Mask began = (gain > 0.0F) & (s[kDepth] <= 0.0F);
-      if (const Float added = min(gain, room); stepping_.span_m > 0) {
-        s[kMoment] = mul_add(exp(-s[kDepth]) * -expm1(-added),
-                             mul_add(cloudy_m, seen_middle(added), first_m), s[kMoment]);
-      } else {
-        s[kMoment] = mul_add(added, mul_add(cloudy_m, 0.5F, first_m), s[kMoment]);
-      }
-      s[kDepth] += min(gain, room);
-      s[kAt] = select(full, first_m + cloudy_m, s[kAt] + s[kStep]);
-      s[kInside] = inside;
-      s[kPeak] = peak;
-
-      const Float least_m = mul_add(
-          abs(s[kAt]), 1e-5F,
-          min(load(&points_.footprint_m[i]) * (1.5F / stepping_.coarseness), coarsest_m(s)));
-      const Float left_m = s[kEnd] - s[kAt];
-      s[kStep] = min(max(load(&values_.step_m[i]), least_m), left_m);
-      const Mask unfinished = left_m > abs(s[kEnd]) * 1e-6F;
-      Mask stopped = is_last ? full | unfinished : full;
-      if (stepping_.span_m > 0) {
-        const Float mean_m = s[kMoment] / max(-expm1(-s[kDepth]), 1e-30F);
-        // A piece that bridged a gap would be lit in the clear air between its halves.
-        const Float span_m = mul_add(mean_m, stepping_.span_share, stepping_.span_m) *
-                             select((inside < 0.0F) & (s[kDepth] > 0.015F * s[kRoom]), 0.1F, 1.0F);
-        stopped = stopped | ((s[kDepth] > 0.0F) & !began & (s[kAt] > mean_m + span_m));
-      }
-      const Mask used = count_from(i) < splat(count);
-      const Mask done = stopped | !unfinished;
-      if (!none(used & done)) retire(s, used & done, stopped, full);
-      queue_.keep(s, used & !done);
+      queue_.set(kMoment, i,
+                 mul_add(weight, mul_add(load(&cloudy_m_[i]), middle, load(&first_m_[i])),
+                         queue_.get(kMoment, i)));
+      queue_.set(kWeight, i, queue_.get(kWeight, i) + weight);
     }
   }
 
-  HWY_INLINE void retire(const State& s, Mask done, Mask stopped, Mask full) {
-    std::array<std::array<float, kLanes>, 4> lanes;
-    store(compress(s[kSegment], done), lanes[0].data());
-    store(compress(select(full, kFarM, s[kDepth]), done), lanes[1].data());
-    store(compress(s[kMoment], done), lanes[2].data());
-    store(compress(select(stopped, s[kAt], kFarM), done), lanes[3].data());
-    for (int lane = 0; lane < count_true(done); ++lane) {
-      const auto i = static_cast<int>(lanes[0][lane]);
-      segments_.depth[i] = std::min(segments_.depth[i] + lanes[1][lane], segments_.limit[i]);
-      segments_.moment_m[i] += lanes[2][lane];
-      segments_.end_m[i] = std::min(segments_.end_m[i], lanes[3][lane]);
+  /// Whether a segment has gone far enough past the middle of its cloud.
+  [[nodiscard]] HWY_INLINE Mask has_spanned(int i, float span_share) const {
+    const Float depth = queue_.get(kDepth, i);
+    const Float weight = queue_.get(kWeight, i);
+    const Float moment_m = queue_.get(kMoment, i);
+    // A piece that bridged a gap would be lit in the clear air between its halves.
+    const Mask in_gap = (queue_.get(kInside, i) < 0.0F) & (depth > 0.015F * queue_.get(kRoom, i));
+    const Float span_m =
+        mul_add(moment_m, span_share, queue_.get(kSpan, i) * weight) * select(in_gap, 0.1F, 1.0F);
+    return (depth > max(load(&added_[i]), 0.0F)) & (queue_.get(kAt, i) * weight > moment_m + span_m);
+  }
+
+  void plan_steps(bool is_last) {
+    constexpr float kFlattest = 0.25F;
+    const int count = queue_.count();
+    const StepControl stepping = stepping_;
+    const float steps_per_footprint = 1.5F / stepping.coarseness;
+    const float most_climb_m = most_climb_m_;
+    Floats<kBatchSize + kBlockSize> ended;  // Negative, from -1, for those that stopped early.
+    int endings = 0;
+    for (int i = 0; i < count; i += kLanes) {
+      const Float at_m = queue_.get(kAt, i);
+      const Float end_m = queue_.get(kEnd, i);
+      Float least_m = load(&points_.footprint_m[i]) * steps_per_footprint;
+      // A step that climbed further could pass through a whole deck unawares.
+      if (!none(least_m > most_climb_m)) {
+        const Float rise = mul_add(at_m, per_radius_m_, queue_.get(kRise, i));
+        least_m = min(least_m, most_climb_m / clamp(abs(rise), kFlattest, 1.0F));
+      }
+      const Float left_m = end_m - at_m;
+      queue_.set(kStep, i,
+                 min(max(load(&values_.step_m[i]), mul_add(abs(at_m), 1e-5F, least_m)), left_m));
+      const Mask unfinished = left_m > abs(end_m) * 1e-6F;
+      Mask stopped = queue_.get(kDepth, i) >= queue_.get(kRoom, i);
+      if (is_last) stopped = stopped | unfinished;
+      if (stepping.span_m > 0) stopped = stopped | has_spanned(i, stepping.span_share);
+      const Float number = count_from(i);
+      const Mask done = (stopped | !unfinished) & (number < splat(count));
+      store(compress(select(stopped, -1.0F - number, number), done), &ended[endings]);
+      endings += count_true(done);
+    }
+    while (endings-- > 0) {
+      const auto code = static_cast<int>(ended[endings]);
+      retire(code < 0 ? -1 - code : code, code < 0);
     }
   }
 
+  HWY_INLINE void retire(int slot, bool has_stopped) {
+    const auto number = static_cast<unsigned>(queue_.at(kSegment, slot));
+    RaySegments& segments = batches_[number / kBatchSize];
+    const auto i = static_cast<int>(number % kBatchSize);
+    const float depth = queue_.at(kDepth, slot);
+    segments.depth[i] = depth < queue_.at(kRoom, slot)
+                            ? std::min(segments.depth[i] + depth, segments.limit[i])
+                            : segments.limit[i];
+    segments.moment_m[i] +=
+        queue_.at(kMoment, slot) * (depth / std::max(queue_.at(kWeight, slot), 1e-35F));
+    if (!has_stopped) return queue_.remove(slot);
+    segments.end_m[i] = std::min(segments.end_m[i], queue_.at(kAt, slot));
+    const std::optional<float> span_m = resume_ ? resume_(i) : std::nullopt;
+    if (!span_m) return queue_.remove(slot);
+    queue_.at(kSpan, slot) = *span_m;
+    queue_.at(kRoom, slot) = segments.limit[i];
+    queue_.at(kFootprint, slot) = segments.footprint_m[i];
+    for (int item = kStep; item < kItems; ++item) queue_.at(item, slot) = 0;
+  }
+
+  LaneQueue<kItems> queue_;
+  FieldPoints points_;
+  FieldValues values_;
+  // Of the last step: the depth that it added, and the stretch that had it.
+  FloatBatch added_, first_m_, cloudy_m_;
+  FieldMap map_;
   const Medium& medium_;
   float extinction_per_m_;
   float most_climb_m_;
   float per_radius_m_;
+  int next_ = 0;
   const StepControl& stepping_;
-  RaySegments& segments_;
-  LaneQueue<kItems> queue_;
-  FieldPoints points_;
-  FieldValues values_;
+  std::span<RaySegments> batches_;
+  const Resume& resume_;
 };
 
 void march_segments(const Medium& medium, float extinction_per_m, const StepControl& stepping,
-                    RaySegments& segments) {
-  Marcher(medium, extinction_per_m, stepping, segments).run();
+                    std::span<RaySegments> batches, const Resume& resume) {
+  if (extinction_per_m > 0) Marcher(medium, extinction_per_m, stepping, batches, resume).run();
 }
 
 }  // namespace
@@ -228,8 +297,17 @@ FloatBatch transmittance_of(const RaySegments& segments) {
 
 void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
            RaySegments& segments) {
-  if (extinction_per_m == 0) return;
-  HWY_DYNAMIC_DISPATCH(march_segments)(medium, extinction_per_m, stepping, segments);
+  march(medium, extinction_per_m, stepping, segments, {});
+}
+
+void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
+           std::span<RaySegments> batches) {
+  HWY_DYNAMIC_DISPATCH(march_segments)(medium, extinction_per_m, stepping, batches, {});
+}
+
+void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
+           RaySegments& segments, const Resume& resume) {
+  HWY_DYNAMIC_DISPATCH(march_segments)(medium, extinction_per_m, stepping, {&segments, 1}, resume);
 }
 
 }  // namespace welkin

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 
 #include "media/medium.h"
 
@@ -36,19 +37,30 @@ inline constexpr float kShadowDepthLimit = 8;
 struct StepControl {
   float footprint_per_m = 0;  ///< The footprint's growth along the segment. It sets the least step.
   /// If not 0, a segment also stops this far past the first cloud, and this share of its
-  /// distance; and its moment is weighted by opacity, so that it finds the middle of what is seen.
+  /// distance; and its moment takes the distance of the middle of what is seen.
   float span_m = 0;
   float span_share = 0;
   float widest_m = kFarM;                            ///< The footprint grows no further.
-  int most_steps = std::numeric_limits<int>::max();  ///< A segment also stops after so many.
+  int most_steps = std::numeric_limits<int>::max();  ///< One batch also stops after so many.
   float blur_m = 0;                                  ///< See `FieldPoints`.
-  float coarseness =
-      1;  ///< The field leaves out detail as for a footprint this many times as wide.
+  /// The field leaves out detail as for a footprint this many times as wide.
+  float coarseness = 1;
 };
 
 /// `extinction_per_m` stands for the medium's own.
 void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
            RaySegments& segments);
+
+/// Many batches keep the lanes fuller than one, while the longest segments finish.
+void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
+           std::span<RaySegments> batches);
+
+/// Is told of a segment that has stopped early. To send it on from there, it sets the segment's
+/// limit and footprint, clears its depth and moment, restores its end, and returns its next span.
+using Resume = std::function<std::optional<float>(int segment)>;
+
+void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
+           RaySegments& segments, const Resume& resume);
 
 /// After marching. A segment that has reached its limit lets nothing through.
 FloatBatch transmittance_of(const RaySegments& segments);

@@ -51,7 +51,7 @@ std::vector<LayerCrossing> cross_layers(const World& world, const RayBatch& seen
       const float depth = segments.depth[i];
       if (!(depth > 1e-20F)) continue;
       const float opacity = -std::expm1(-depth);
-      crossings.push_back({i, world.layer_of_body[body], segments.moment_m[i] / opacity, depth,
+      crossings.push_back({i, world.layer_of_body[body], segments.moment_m[i] / depth, depth,
                            depth >= depth_limit ? 1 : opacity});
     }
   }

@@ -150,7 +150,7 @@ void composite(std::span<ShadedSegments* const> parts, bool from_one_layer, RgbB
   std::vector<Entry> entries;
   for (size_t v = parts.size(); v-- > 0;) {
     const ShadedSegments& shaded = *parts[v];
-    for (int i = 0; i < shaded.count; ++i) {
+    for (int i = shaded.count; i-- > 0;) {
       if (shaded.opacity[i] <= 0) continue;
       from_one_layer ? lay(shaded, i) : entries.push_back({shaded.distance_m[i], i, &shaded});
     }
@@ -178,8 +178,8 @@ void shade_rays(const LitWorld& lit, const RayBatch& rays, RgbBatch& color, Matt
   for (ShadedSegments& shaded : sheets) parts.push_back(&shaded);
   size_t seen_layers = sheets.size();
   for (CutLayer& layer : layers) {
-    seen_layers += layer.rounds.empty() ? 0 : 1;
-    for (ShadedSegments& shaded : layer.rounds) parts.push_back(&shaded);
+    seen_layers += layer.batches.empty() ? 0 : 1;
+    for (ShadedSegments& shaded : layer.batches) parts.push_back(&shaded);
   }
   for (ShadedSegments* shaded : parts) add_haze(lit, *shaded);
   composite(parts, seen_layers == 1, color, matte);

@@ -87,20 +87,20 @@ std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {
     match(
         lighting.light,
         [&](const TableLight& atlas) {
-          for (Fragments& round : pieces.rounds) light_puffs(scene_, layer, atlas, round);
+          for (Fragments& batch : pieces.batches) light_puffs(scene_, layer, atlas, batch);
         },
         [&](const TracedLight& traced) {
           // Rays that are not the picture's lie too far apart to share anything.
           const std::vector<Surroundings> around = traced.survey->look(
-              pieces.rounds, rays, rays.footprint == view_.footprint ? view_.spacing_rad : kFarM);
+              pieces.batches, rays, rays.footprint == view_.footprint ? view_.spacing_rad : kFarM);
           Probes probes;
           RgbBatch diffuse;
           for (size_t n = 0; n < around.size(); ++n) {
-            Fragments& round = pieces.rounds[n];
-            probe_fragments(scene_, layer, traced.glow, pieces.total_depth, around[n], round, probes);
+            Fragments& batch = pieces.batches[n];
+            probe_fragments(scene_, layer, traced.glow, pieces.total_depth, around[n], batch, probes);
             traced.diffuse.look(probes, diffuse);
-            for (int i = 0; i < round.count; ++i)
-              round.light.set(i, round.light.at(i) + diffuse.at(i) * round.opacity[i]);
+            for (int i = 0; i < batch.count; ++i)
+              batch.light.set(i, batch.light.at(i) + diffuse.at(i) * batch.opacity[i]);
           }
         });
   }

@@ -1,6 +1,5 @@
 #include "transport/fragments.h"
 
-#include <numeric>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -22,15 +21,15 @@ void reach_ground(const TransportScene& scene, const Vec3Batch& directions,
 }
 
 /// Their points start out as the origins of their rays.
-void place_fragments(float start_footprint_m, float footprint, Fragments& round) {
-  for (int i = 0; i < round.count; i += kLanes) {
-    const Float distance_m = load(&round.distance_m[i]);
-    store(mul_add(load(round.direction, i), distance_m, load(round.point_m, i)), round.point_m, i);
-    store(distance_m * footprint + start_footprint_m, &round.footprint_m[i]);
-    const Float depth = load(&round.depth[i]);
+void place_fragments(float start_footprint_m, float footprint, Fragments& batch) {
+  for (int i = 0; i < batch.count; i += kLanes) {
+    const Float distance_m = load(&batch.distance_m[i]);
+    store(mul_add(load(batch.direction, i), distance_m, load(batch.point_m, i)), batch.point_m, i);
+    store(distance_m * footprint + start_footprint_m, &batch.footprint_m[i]);
+    const Float depth = load(&batch.depth[i]);
     // The last piece stands for all behind it, or a bright sky would show through thick cloud.
-    store(select(load(&round.depth_before[i]) + depth >= kOpaqueDepth, 1.0F, -expm1(-depth)),
-          &round.opacity[i]);
+    store(select(load(&batch.depth_before[i]) + depth >= kOpaqueDepth, 1.0F, -expm1(-depth)),
+          &batch.opacity[i]);
   }
 }
 
@@ -79,7 +78,7 @@ void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& 
 
 CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,
                    const RayBatch& rays, FloatBatch& end_m) {
-  constexpr int kMostRounds = 40;
+  constexpr int kMostPieces = 40;
 
   StepControl stepping = view_stepping(rays.footprint, cut.coarsest_rad);
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
@@ -88,9 +87,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   stepping.span_share = 0.03F;
 
   CutLayer layer;
-  layer.rounds.reserve(8);
-  std::array<uint8_t, kBatchSize> ray_of;
-  std::iota(ray_of.begin(), ray_of.end(), 0);
+  layer.batches.reserve(8);
   RaySegments segments;
   segments.origin_m.z.fill(static_cast<float>(scene.eye_m.z));
   if (rays.parallel) segments.origin_m = rays.parallel->origin_m;
@@ -99,46 +96,43 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   segments.end_m = end_m;
   segments.limit.fill(cut.first_depth);
   segments.count = kBatchSize;
-  for (int number = 1; segments.count > 0; ++number) {
-    if (number == kMostRounds) {
-      segments.limit.fill(kOpaqueDepth);
-      stepping.span_m = 0;
-    }
-    march(medium, cut.extinction_per_m, stepping, segments);
-    Fragments& round = layer.rounds.emplace_back();
-    const int count = std::exchange(segments.count, 0);
-    for (int i = 0; i < count; ++i) {
-      const float depth = std::exchange(segments.depth[i], 0.0F);
-      const float moment_m = std::exchange(segments.moment_m[i], 0.0F);
-      if (!(depth > 1e-20F)) continue;
-      const uint8_t ray = ray_of[i];
-      const int piece = round.count++;
-      round.ray[piece] = ray;
-      round.direction.set(piece, rays.at(ray));
-      round.point_m.set(piece, rays.origin_m(ray, scene.eye_m));
-      round.distance_m[piece] = moment_m / -std::expm1(-depth);
-      round.start_m[piece] = segments.start_m[i];
-      round.depth_before[piece] = layer.total_depth[ray];
-      const float total = layer.total_depth[ray] += depth;
-      round.depth[piece] = depth;
-      const float reached_m = segments.end_m[i];
-      if (total >= kOpaqueDepth) end_m[ray] = reached_m;
-      if (reached_m >= end_m[ray] || number == kMostRounds) continue;
-      const int next = segments.count++;
-      ray_of[next] = ray;
-      segments.origin_m.set(next, rays.origin_m(ray, scene.eye_m));
-      segments.direction.set(next, rays.at(ray));
-      segments.start_m[next] = reached_m;
-      // Detail counts for less the deeper it lies.
-      segments.footprint_m[next] =
-          rays.start_footprint_m() +
-          std::min(0.3F / cut.extinction_per_m, 12.0F) * std::min(total, 2.0F);
-      segments.end_m[next] = end_m[ray];
-      segments.limit[next] = next_cut(cut, total) - total;
-    }
+  const auto take_piece = [&](int ray) {
+    const float depth = std::exchange(segments.depth[ray], 0.0F);
+    const float moment_m = std::exchange(segments.moment_m[ray], 0.0F);
+    if (!(depth > 1e-20F)) return;
+    if (layer.batches.empty() || layer.batches.back().count == kBatchSize)
+      layer.batches.emplace_back();
+    Fragments& batch = layer.batches.back();
+    const int piece = batch.count++;
+    batch.ray[piece] = static_cast<uint8_t>(ray);
+    batch.direction.set(piece, rays.at(ray));
+    batch.point_m.set(piece, rays.origin_m(ray, scene.eye_m));
+    batch.distance_m[piece] = moment_m / depth;
+    batch.start_m[piece] = segments.start_m[ray];
+    batch.depth_before[piece] = layer.total_depth[ray];
+    batch.depth[piece] = depth;
+    layer.total_depth[ray] += depth;
+  };
+  std::array<uint8_t, kBatchSize> pieces{};
+  march(medium, cut.extinction_per_m, stepping, segments, [&](int ray) -> std::optional<float> {
+    take_piece(ray);
+    const float total = layer.total_depth[ray];
+    const float reached_m = segments.end_m[ray];
+    if (total >= kOpaqueDepth) end_m[ray] = reached_m;
+    if (reached_m >= end_m[ray] || ++pieces[ray] > kMostPieces) return {};
+    const bool is_last = pieces[ray] == kMostPieces;
+    segments.start_m[ray] = reached_m;
+    segments.end_m[ray] = end_m[ray];
+    // Detail counts for less the deeper it lies.
+    segments.footprint_m[ray] = rays.start_footprint_m() +
+                                std::min(0.3F / cut.extinction_per_m, 12.0F) * std::min(total, 2.0F);
+    segments.limit[ray] = next_cut(cut, is_last ? kOpaqueDepth : total) - total;
+    return is_last ? kFarM : stepping.span_m;
+  });
+  for (int ray = 0; ray < kBatchSize; ++ray) take_piece(ray);
+  for (Fragments& batch : layer.batches) {
     HWY_DYNAMIC_DISPATCH(place_fragments)
-    (rays.start_footprint_m(), stepping.footprint_per_m, round);
-    if (round.count == 0) layer.rounds.pop_back();
+    (rays.start_footprint_m(), stepping.footprint_per_m, batch);
   }
   return layer;
 }

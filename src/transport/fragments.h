@@ -14,7 +14,7 @@ inline constexpr float kOpaqueDepth = 5.5F;
 /// A small picture keeps the detail of a large one, so that both show the same clouds.
 inline constexpr float kCoarsestRad = 1e-3F;
 
-/// The nth piece of each ray that has one. The point is the middle of what is seen of it.
+/// Pieces of rays. The point is the middle of what is seen of it.
 struct Fragments : ShadedSegments {
   Vec3Batch point_m{};
   FloatBatch footprint_m{};
@@ -26,7 +26,7 @@ struct Fragments : ShadedSegments {
 };
 
 struct CutLayer {
-  std::vector<Fragments> rounds;  ///< From the front.
+  std::vector<Fragments> batches;  ///< Each ray's pieces come from the front.
   FloatBatch total_depth{};       ///< By ray, as far as it was followed.
 };
 

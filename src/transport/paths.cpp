@@ -43,8 +43,9 @@ struct Bounce {
 class PathPool {
  public:
   PathPool(const TransportScene& scene, Clouds clouds, uint32_t seed, std::span<LightPath> paths)
-      : scene_(scene), seed_(seed), paths_(paths) {
+      : scene_(scene), seed_(seed), paths_(paths), from_sky_(paths.size()) {
     if (clouds == Clouds::kPresent) layers_ = scene.layers;
+    waiting_.reserve(size_t{kShadowBatches} * kBatchSize);
   }
 
   void run() {
@@ -54,9 +55,12 @@ class PathPool {
       for (uint32_t i = 0; i < layers_.size(); ++i) fly_through(i);
       for (int i = 0; i < rays_.count; i += kLanes) bounce(i);
       scene_.light.look(rays_.origin_m, sun_share_, rays_.count, light_);
-      for (const ScaledMedium& layer : layers_) shade_by(layer);
       for (int i = rays_.count - 1; i >= 0; --i) settle(i);
+      if (std::ssize(waiting_) + kBatchSize > ptrdiff_t{kShadowBatches} * kBatchSize) trace_shadows();
     }
+    trace_shadows();
+    for (size_t i = 0; i < paths_.size(); ++i)
+      paths_[i].by_others = paths_[i].by_others + from_sky_[i];
   }
 
  private:
@@ -72,6 +76,8 @@ class PathPool {
 
   /// Shadow rays play roulette beyond this depth.
   static constexpr float kSureDepth = 1.5F;
+  /// They wait until there are enough to keep the lanes full.
+  static constexpr int kShadowBatches = 8;
   static constexpr uint32_t kMostBounces = 8192;
   static constexpr float kBlurPerM = 0.25F;
   /// Paths wander through memory, where fine noise costs them most and tells them least.
@@ -138,10 +144,8 @@ class PathPool {
     return lobes.share2 == 0 && lobes.g1 > 0;
   }
 
-  [[nodiscard]] HWY_INLINE Blunted blunted(const ScaledMedium& layer, int i,
-                                           float ahead = 0) const {
+  static HWY_INLINE Blunted blunted(const ScaledMedium& layer, Float bounces) {
     const auto sharpest = static_cast<float>(layer.similar.truncated.lobes.g1);
-    const Float bounces = to_float(load(&bounces_[i])) + ahead;
     Float turn = 1 - sharpest;
     if (layer.fidelity == Fidelity::kClose && sharpest > kBluntest)
       turn =
@@ -157,25 +161,59 @@ class PathPool {
   }
 
   /// A shadow ray stands for the path's next flight, and must see the medium as that would.
-  void shade_by(const ScaledMedium& layer) {
-    const StepControl stepping = stepping_in(layer);
-    if (!is_graded(layer)) return march(layer.medium, layer.extinction_per_m, stepping, shadows_);
-    const FloatBatch limit = shadows_.limit;
-    const FloatBatch before = shadows_.depth;
-    for (int i = 0; i < rays_.count; i += kLanes) {
-      store((load(&limit[i]) - load(&before[i])) / blunted(layer, i, 1).extinction_scale,
-            &shadows_.limit[i]);
-      store(0.0F, &shadows_.depth[i]);
+  void shade_by(const ScaledMedium& layer, std::span<RaySegments> batches) {
+    const auto scale = [&](size_t batch, int i) {
+      return is_graded(layer) ? blunted(layer, load(&next_bounces_[batch][i])).extinction_scale
+                              : 1.0F;
+    };
+    for (size_t batch = 0; batch < batches.size(); ++batch) {
+      for (int i = 0; i < batches[batch].count; i += kLanes) {
+        store((load(&shadow_limits_[batch][i]) - load(&shadow_depths_[batch][i])) / scale(batch, i),
+              &batches[batch].limit[i]);
+        store(0.0F, &batches[batch].depth[i]);
+        store(kFarM, &batches[batch].end_m[i]);
+      }
     }
-    march(layer.medium, layer.extinction_per_m, stepping, shadows_);
-    for (int i = 0; i < rays_.count; i += kLanes) {
-      const Float own = load(&shadows_.depth[i]);
-      store(select(own < load(&shadows_.limit[i]),
-                   mul_add(own, blunted(layer, i, 1).extinction_scale, load(&before[i])),
-                   load(&limit[i])),
-            &shadows_.depth[i]);
+    march(layer.medium, layer.extinction_per_m, stepping_in(layer), batches);
+    for (size_t batch = 0; batch < batches.size(); ++batch) {
+      for (int i = 0; i < batches[batch].count; i += kLanes) {
+        const Float own = load(&batches[batch].depth[i]);
+        store(select(own < load(&batches[batch].limit[i]),
+                     mul_add(own, scale(batch, i), load(&shadow_depths_[batch][i])),
+                     load(&shadow_limits_[batch][i])),
+              &shadow_depths_[batch][i]);
+      }
     }
-    shadows_.limit = limit;
+  }
+
+  /// Adds the sunlight that gets through, in the order of each path's events.
+  void trace_shadows() {
+    const auto count = static_cast<int>(waiting_.size());
+    const std::span batches = std::span(shadows_).first(divide_up(count, kBatchSize));
+    for (int batch = 0; batch < std::ssize(batches); ++batch) {
+      batches[batch].count = std::min(count - batch * kBatchSize, kBatchSize);
+      shadow_depths_[batch].fill(0);
+      for (int i = 0; i < kBatchSize; i += kLanes)
+        store(splat(scene_.sun), batches[batch].direction, i);
+    }
+    for (const ScaledMedium& layer : layers_) shade_by(layer, batches);
+    for (int n = 0; n < count; ++n) {
+      const float depth = shadow_depths_[n / kBatchSize][n % kBatchSize];
+      if (depth >= shadow_limits_[n / kBatchSize][n % kBatchSize]) continue;
+      const Sunlight& light = waiting_[n];
+      *light.sum = *light.sum + light.unshaded * std::exp(-std::min(depth, kSureDepth));
+    }
+    waiting_.clear();
+  }
+
+  void ask_for_sun(int i, Rgb unshaded, Rgb& sum) {
+    const size_t batch = waiting_.size() / kBatchSize;
+    const auto n = static_cast<int>(waiting_.size() % kBatchSize);
+    shadows_[batch].origin_m.set(n, rays_.origin_m.at(i));
+    shadows_[batch].footprint_m[n] = rays_.footprint_m[i];
+    shadow_limits_[batch][n] = shadow_limit_[i];
+    next_bounces_[batch][n] = static_cast<float>(bounces_[i] + 1);
+    waiting_.push_back({unshaded, &sum});
   }
 
   void fly_through(uint32_t index) {
@@ -183,7 +221,7 @@ class PathPool {
     for (int i = 0; i < rays_.count; i += kLanes) {
       const UInt use = load(&pauses_[i]) * (32 * kMostBounces) + (2 + index);
       const Float depth = -quick_log(draw(i, use).a);
-      store(is_graded(layer) ? depth / blunted(layer, i).extinction_scale : depth, &rays_.limit[i]);
+      store(is_graded(layer) ? depth / blunted(layer, to_float(load(&bounces_[i]))).extinction_scale : depth, &rays_.limit[i]);
     }
     const FloatBatch aimed_m = rays_.end_m;
     StepControl stepping = stepping_in(layer);
@@ -201,7 +239,7 @@ class PathPool {
       const Uniform4 u = draw(i, 1U);
       const Float cos_sun = dot(load(rays_.direction, i), splat(scene_.sun));
       if (is_graded(layer)) {
-        const Blunted lobe = blunted(layer, i);
+        const Blunted lobe = blunted(layer, to_float(load(&bounces_[i])));
         note(albedo_, lobe.albedo);
         note(cosine_, sample_hg_cosine(lobe.asymmetry, u.a));
         note(sun_share_, henyey_greenstein(min(cos_sun, 1.0F), lobe.asymmetry));
@@ -292,14 +330,7 @@ class PathPool {
     b.sun_share = select(paused, 0.0F, b.sun_share);
     // Paths that leave need the light table too, for what the clear ground sends up.
     store(select(event <= kInSpace, 1.0F, b.sun_share), &sun_share_[i]);
-
-    store(point, shadows_.origin_m, i);
-    store(sun, shadows_.direction, i);
-    store(load(&rays_.footprint_m[i]), &shadows_.footprint_m[i]);
-    store(kFarM, &shadows_.end_m[i]);
-    store(0.0F, &shadows_.depth[i]);
-    store(select(b.sun_share > 0.0F, kSureDepth - quick_log(luck.c), 0.0F), &shadows_.limit[i]);
-    shadows_.count = rays_.count;
+    store(select(b.sun_share > 0.0F, kSureDepth - quick_log(luck.c), 0.0F), &shadow_limit_[i]);
   }
 
   /// Adds the light of the event, and replaces the path if it has ended.
@@ -309,20 +340,18 @@ class PathPool {
       return;
     }
     LightPath& path = paths_[path_[i]];
+    Rgb& from_sky = from_sky_[path_[i]];
     Rgb arriving = arriving_.at(i);
     if (event_[i] == kInSpace) {
       const Rgb sky = scene_.dome.radiance(cosines_.x[i], cosines_.y[i], cosines_.z[i]);
-      path.by_others =
-          path.by_others + arriving * (sky - reflectance_.at(i) * light_.ground.at(i) * (1 / kPiF));
+      from_sky = from_sky + arriving * (sky - reflectance_.at(i) * light_.ground.at(i) * (1 / kPiF));
     } else if (event_[i] == kOnGround) {
-      path.by_others = path.by_others + arriving * scene_.painted_ground;
+      from_sky = from_sky + arriving * scene_.painted_ground;
       arriving = arriving * scene_.ground_albedo;
     }
-    if (shadows_.depth[i] < shadows_.limit[i]) {
-      Rgb& sum = event_[i] == kInCloud ? path.by_cloud : path.by_others;
-      sum = sum + arriving * light_.sun.at(i) *
-                      (sun_share_[i] * std::exp(-std::min(shadows_.depth[i], kSureDepth)));
-    }
+    const Rgb sunlight = arriving * light_.sun.at(i) * sun_share_[i];
+    if (shadow_limit_[i] > 0 && max_channel(sunlight) > 0)
+      ask_for_sun(i, sunlight, event_[i] == kInCloud ? path.by_cloud : path.by_others);
     if (std::ranges::count(kRouletteBounces, ++bounces_[i]) > 0)
       weight_.set(
           i, weight_.at(i) * (derive_seed(seed_ + bounces_[i], key_[i]) % 2 == 0 ? 2.0F : 0.0F));
@@ -344,6 +373,7 @@ class PathPool {
   std::span<const ScaledMedium> layers_;
   uint32_t seed_;
   std::span<LightPath> paths_;
+  std::vector<Rgb> from_sky_;  // Apart, so that no sum depends on when shadows are traced.
   uint32_t next_ = 0;
 
   // What a path carries.
@@ -352,11 +382,19 @@ class PathPool {
   std::array<uint32_t, kBatchSize> path_{}, key_{}, bounces_{}, pauses_{};
 
   // What is known of its present event.
-  FloatBatch event_{}, majorant_per_m_{}, albedo_{}, cosine_{}, sun_share_{};
+  FloatBatch event_{}, majorant_per_m_{}, albedo_{}, cosine_{}, sun_share_{}, shadow_limit_{};
   RgbBatch arriving_{}, reflectance_{};
   Vec3Batch cosines_{};
-  RaySegments shadows_;
   LightBatch light_;
+
+  // The shadow rays that wait.
+  struct Sunlight {
+    Rgb unshaded;
+    Rgb* sum;
+  };
+  std::vector<Sunlight> waiting_;
+  std::vector<RaySegments> shadows_ = std::vector<RaySegments>(kShadowBatches);
+  std::array<FloatBatch, kShadowBatches> shadow_limits_{}, shadow_depths_{}, next_bounces_{};
 };
 
 void run_paths(const TransportScene& scene, Clouds clouds, uint32_t seed,

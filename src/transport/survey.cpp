@@ -129,20 +129,20 @@ constexpr float kSoftCellSpacings = 7;
 constexpr float kNearSoftCellSpacings = 20;
 constexpr float kSoftCellLengths = 0.7F;
 
-std::vector<Surroundings> survey_rounds(const TransportScene& scene, const ScaledMedium& layer,
+std::vector<Surroundings> survey_batches(const TransportScene& scene, const ScaledMedium& layer,
                                         const Lattice& sharp, const Lattice& soft,
-                                        std::span<const Fragments> rounds, const RayBatch& rays,
+                                        std::span<const Fragments> batches, const RayBatch& rays,
                                         float spacing_rad) {
-  const auto spacing_m = [&](const Fragments& round, int i) {
-    return rays.parallel ? spacing_rad : (load(&round.distance_m[i]) + 1.0F) * spacing_rad;
+  const auto spacing_m = [&](const Fragments& batch, int i) {
+    return rays.parallel ? spacing_rad : (load(&batch.distance_m[i]) + 1.0F) * spacing_rad;
   };
   std::vector<LatticeQuery> queries;
-  queries.reserve(rounds.size());
-  for (const Fragments& round : rounds) {
+  queries.reserve(batches.size());
+  for (const Fragments& batch : batches) {
     LatticeQuery& query =
-        queries.emplace_back(LatticeQuery{{round.point_m, round.footprint_m, round.count}});
-    for (int i = 0; i < round.count; i += kLanes) {
-      const Float apart_m = spacing_m(round, i);
+        queries.emplace_back(LatticeQuery{{batch.point_m, batch.footprint_m, batch.count}});
+    for (int i = 0; i < batch.count; i += kLanes) {
+      const Float apart_m = spacing_m(batch, i);
       store(clamp(kSoftCellLengths * diffusion_length_m(layer), apart_m * kSoftCellSpacings,
                   apart_m * kNearSoftCellSpacings),
             &query.cell_m[i]);
@@ -154,13 +154,13 @@ std::vector<Surroundings> survey_rounds(const TransportScene& scene, const Scale
       });
 
   const float blur_per_depth_m = std::min(0.2F / layer.extinction_per_m, 8.0F) * sharp_share(layer);
-  for (size_t n = 0; n < rounds.size(); ++n) {
-    const Fragments& round = rounds[n];
-    for (int i = 0; i < round.count; i += kLanes) {
+  for (size_t n = 0; n < batches.size(); ++n) {
+    const Fragments& batch = batches[n];
+    for (int i = 0; i < batch.count; i += kLanes) {
       // Detail that lies deep in the cloud does not show.
-      const Float blur_m = (min(load(&round.depth_before[i]), 2.0F) + 0.3F) * blur_per_depth_m;
-      const Float least_m = spacing_m(round, i) * kSharpCellSpacings;
-      store(blur_m + load(&round.footprint_m[i]), &queries[n].footprint_m[i]);
+      const Float blur_m = (min(load(&batch.depth_before[i]), 2.0F) + 0.3F) * blur_per_depth_m;
+      const Float least_m = spacing_m(batch, i) * kSharpCellSpacings;
+      store(blur_m + load(&batch.footprint_m[i]), &queries[n].footprint_m[i]);
       store(max(min(mul_add(blur_m, kSharpCellBlurs, least_m), sharp_shape(layer).coarsest_m),
                 least_m),
             &queries[n].cell_m[i]);
@@ -171,9 +171,9 @@ std::vector<Surroundings> survey_rounds(const TransportScene& scene, const Scale
         march_to_sun(scene, layer, sites, values);
       });
 
-  std::vector<Surroundings> found(rounds.size());
-  for (size_t n = 0; n < rounds.size(); ++n) {
-    for (int i = 0; i < rounds[n].count; i += kLanes) {
+  std::vector<Surroundings> found(batches.size());
+  for (size_t n = 0; n < batches.size(); ++n) {
+    for (int i = 0; i < batches[n].count; i += kLanes) {
       store(expand_depth(load(&shadows[n][0][i])), &found[n].own_sun_depth[i]);
       store(expand_depth(load(&shadows[n][1][i])), &found[n].other_sun_depth[i]);
       store(expand_depth(load(&felt[n][0][i])), &found[n].soft_sun_depth[i]);
@@ -193,7 +193,7 @@ namespace welkin {
 
 HWY_EXPORT(sharp_shape);
 HWY_EXPORT(soft_shape);
-HWY_EXPORT(survey_rounds);
+HWY_EXPORT(survey_batches);
 
 Survey::Survey(const TransportScene& scene, const ScaledMedium& layer)
     : scene_(scene),
@@ -201,9 +201,9 @@ Survey::Survey(const TransportScene& scene, const ScaledMedium& layer)
       sharp_(HWY_DYNAMIC_DISPATCH(sharp_shape)(layer)),
       soft_(HWY_DYNAMIC_DISPATCH(soft_shape)(layer)) {}
 
-std::vector<Surroundings> Survey::look(std::span<const Fragments> rounds, const RayBatch& rays,
+std::vector<Surroundings> Survey::look(std::span<const Fragments> batches, const RayBatch& rays,
                                        float spacing_rad) const {
-  return HWY_DYNAMIC_DISPATCH(survey_rounds)(scene_, layer_, sharp_, soft_, rounds, rays,
+  return HWY_DYNAMIC_DISPATCH(survey_batches)(scene_, layer_, sharp_, soft_, batches, rays,
                                              spacing_rad);
 }
 

@@ -26,7 +26,7 @@ class Survey {
 
   /// Rays that lie `spacing_rad` apart share what they find. Parallel ones give that in metres.
   /// `kFarM` asks for each fragment's very own.
-  [[nodiscard]] std::vector<Surroundings> look(std::span<const Fragments> rounds,
+  [[nodiscard]] std::vector<Surroundings> look(std::span<const Fragments> batches,
                                                const RayBatch& rays, float spacing_rad) const;
 
  private:

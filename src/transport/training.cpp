@@ -101,13 +101,13 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
   }
   Fragments picked;
   std::vector<SampledFragment> stretches;
-  for (const Fragments& round : pieces.rounds) {
-    for (int i = 0; i < round.count; ++i) {
-      const uint8_t ray = round.ray[i];
-      if (weight[ray] == 0 || wanted_depth[ray] >= round.depth_before[i] + round.depth[i]) continue;
+  for (const Fragments& batch : pieces.batches) {
+    for (int i = 0; i < batch.count; ++i) {
+      const uint8_t ray = batch.ray[i];
+      if (weight[ray] == 0 || wanted_depth[ray] >= batch.depth_before[i] + batch.depth[i]) continue;
       samples.weight[picked.count] = std::exchange(weight[ray], 0.0F);
-      picked.append(round, i);
-      stretches.push_back({ray, round.start_m[i], round.depth[i], rays.origin_m(ray, scene.eye_m),
+      picked.append(batch, i);
+      stretches.push_back({ray, batch.start_m[i], batch.depth[i], rays.origin_m(ray, scene.eye_m),
                            rays.start_footprint_m()});
     }
   }

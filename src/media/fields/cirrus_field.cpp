@@ -79,6 +79,7 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
   const float wind = field.moment.wind_m_per_s;
   const float drawn_out = 0.7F + 0.9F * wind / (wind + 8);
   const auto crossing = static_cast<float>(RandomSequence(layer.seed, 6).between(-0.75, 0.75));
+  WeatherSystems far_weather(scale_m, derive_seed(layer.seed, 3));
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float storey = floor(p.z * (1 / storey_m));
@@ -102,7 +103,7 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
                 per_m +
             splat(Vec3{1.0 * (layer.seed & 127U), 0, 0}),
         veils.in_eddies, i);
-    const Float systems = weather_at(p, scale_m, derive_seed(layer.seed, 3)).cloudiness;
+    const Float systems = far_weather.at(p, in_use(points, i)).cloudiness;
     store(mul_add(wide.z, 1.1F,
                   mul_add(curl.z, 0.35F,
                           mul_add(systems, 0.3F * static_cast<float>(1 - layer.cover),

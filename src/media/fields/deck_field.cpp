@@ -98,6 +98,7 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
   const float gaps = openness(field.layer);
   CoherentNoise wide_noise(seed);
   CoherentNoise narrow_noise(seed + 1);
+  WeatherSystems far_weather(scale_m, seed + 2);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float3 q = Float3{p.x, p.y, 0.0F} * (1 / (style.patch_cells * scale_m));
@@ -113,7 +114,7 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
     store(mul_add(mul_add(wide.x, 0.5F, mul_add(narrow.x, 0.09F, q.x)), texels, shear * kWallShear),
           &patches.x[i]);
     store(mul_add(wide.y, 0.5F, mul_add(narrow.y, 0.09F, q.y)) * texels, &patches.y[i]);
-    const Float systems = weather_at(p, scale_m, seed + 2).cloudiness;
+    const Float systems = far_weather.at(p, in_use(points, i)).cloudiness;
     store(mul_add(systems, 0.4F * gaps,
                   mul_add(narrow.z, 0.55F, wide.z) * (style.patches * std::lerp(0.6F, 1.0F, gaps))),
           &patches.weather[i]);

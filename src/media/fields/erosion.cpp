@@ -30,40 +30,41 @@ HWY_INLINE Float3 next_size(Float3 p) {
           dot(p, splat(Vec3{0.152, -0.864, 0.48} * kFiner))};
 }
 
-/// Size by size, over only the points that are still near enough the edge for it to matter.
+HWY_INLINE Float billow_share(Float ragged) { return mul_add(ragged, -0.65F, 1.0F); }
+HWY_INLINE Float wisp_share(Float ragged) { return mul_add(ragged, 0.88F, 0.12F); }
+
+/// How far one size of the noise moves a surface.
+struct ErosionGains {
+  float billow_m;
+  float wisp_m;
+  float reach_m;
+
+  /// About how far this size and those after it can.
+  [[nodiscard]] HWY_INLINE Float left_m(Float ragged) const {
+    return min(mul_add(ragged, 0.4F * 0.88F * wisp_m - 0.36F * 0.65F * billow_m,
+                       0.36F * billow_m + 0.4F * 0.12F * wisp_m),
+               reach_m);
+  }
+};
+
+/// Size by size, over only the points that are still near enough the edge for it to matter. Its
+/// loops are short, so that the processor overlaps their turns.
 class Carver {
  public:
   Carver(const Erosion& erosion, Body& body, FloatBatch& uncertainties_m)
-      : erosion_(erosion),
-        body_(body),
-        uncertainties_m_(uncertainties_m),
-        billow_m_(kBillowGain * erosion.cell_m * erosion.strength),
-        wisp_m_(kWispGain * erosion.cell_m * erosion.strength) {}
+      : erosion_(erosion), body_(body), uncertainties_m_(uncertainties_m) {}
 
   void run(const FieldPoints& points) {
-    const float per_m = NoiseVolume::kCellTexels / erosion_.cell_m;
-    const uint32_t seed = erosion_.seed;
-    const Vec3 start = Vec3{1.0 * (seed & 127U), 1.0 * (seed >> 7U & 127U),
-                            (seed >> 14U & 127U) - kRiseMPerS * erosion_.time_s * per_m};
-    for (int i = 0; i < points.count; i += kLanes) {
-      // Tilted, so that a wide base does not meet the same slice again and again.
-      Float3 p = load(points, i) * per_m;
-      p = Float3{mul_add(p.z, -0.2F, p.x), mul_add(p.x, 0.13F, p.y),
-                 mul_add(p.x, 0.071F, mul_add(p.y, 0.113F, p.z))} +
-          splat(start);
-      const State state{count_from(i),
-                        p.x,
-                        p.y,
-                        p.z,
-                        load(&body_.distance_m[i]),
-                        load(&points.footprint_m[i]) * (2.0F / erosion_.cell_m),
-                        load(&body_.ragged[i]),
-                        load(&body_.edge_m[i]),
-                        0.0F};
-      store(uncertainty_m(state), &uncertainties_m_[i]);
-      queue_.keep(state, (count_from(i) < splat(points.count)) & matters(state));
+    const float gain_m = erosion_.cell_m * erosion_.strength;
+    ErosionGains gains{kBillowGain * gain_m, kWispGain * gain_m, erosion_.reach_m()};
+    enter(points, gains);
+    for (int size = 0; queue_.count() > 0; ++size) {
+      erosion_.noise.look(queue_.all(kX), queue_.all(kY), queue_.all(kZ), queue_.count(), texels_);
+      displace(gains, size == 0);
+      gains.billow_m *= kBillowPersistence;
+      gains.wisp_m *= kWispPersistence[size];
+      pass_on(gains, size + 1 == kSizes ? kFarM : kFiner);
     }
-    for (int size = 0; queue_.count() > 0; ++size) displace(size);
   }
 
  private:
@@ -79,80 +80,107 @@ class Carver {
     kCrease,
     kItems
   };
-  using State = LaneQueue<kItems>::Entries;
 
-  static HWY_INLINE Float billow_share(Float ragged) { return mul_add(ragged, -0.65F, 1.0F); }
-  static HWY_INLINE Float wisp_share(Float ragged) { return mul_add(ragged, 0.88F, 0.12F); }
+  struct Prospect {
+    Mask matters;
+    /// Cloud may be nearer than a skipped point knows, and a march that trusted it would cut slices.
+    Float uncertainty_m;
+  };
 
-  /// About how far the sizes that are left can move the surface.
-  [[nodiscard]] HWY_INLINE Float left_m(const State& s) const {
-    return min(mul_add(billow_share(s[kRagged]), 0.36F * billow_m_,
-                       wisp_share(s[kRagged]) * (0.4F * wisp_m_)),
-               erosion_.reach_m());
+  static HWY_INLINE Prospect prospect_of(Float distance_m, Float footprint, Float left_m,
+                                         Float edge_m) {
+    const Mask resolved = footprint < 1.0F;
+    return {resolved & (distance_m < left_m) & (distance_m + edge_m > -left_m),
+            select(resolved & (distance_m > left_m), left_m * 0.8F, 0.0F)};
   }
 
-  [[nodiscard]] HWY_INLINE Mask matters(const State& s) const {
-    return (s[kFootprint] < 1.0F) & (s[kDistance] < left_m(s)) &
-           (s[kDistance] + s[kEdge] > -left_m(s));
-  }
-
-  /// Cloud may be nearer than a skipped point knows, and a march that trusted it would cut slices.
-  [[nodiscard]] HWY_INLINE Float uncertainty_m(const State& s) const {
-    const Mask skipped = (s[kFootprint] < 1.0F) & (s[kDistance] > left_m(s));
-    return select(skipped, left_m(s) * 0.8F, 0.0F);
-  }
-
-  void displace(int size) {
-    const bool is_last = size + 1 == kSizes;
-    const int count = queue_.drain();
-    TexelBatch texels;
-    erosion_.noise.look(queue_.all(kX), queue_.all(kY), queue_.all(kZ), count, texels);
-    const float billow_m = std::exchange(billow_m_, billow_m_ * kBillowPersistence);
-    const float wisp_m = std::exchange(wisp_m_, wisp_m_ * kWispPersistence[size]);
-    FloatBatch points, distances_m, uncertainties_m;
+  void enter(const FieldPoints& points, const ErosionGains gains) {
+    const float per_m = NoiseVolume::kCellTexels / erosion_.cell_m;
+    const float per_half_cell_m = 2 / erosion_.cell_m;
+    const int count = points.count;
     for (int i = 0; i < count; i += kLanes) {
-      State s = queue_.get(i);
-      const Float billow = load(&texels.first[i]) - 0.5F;
-      const Float wisp = load(&texels.second[i]) - 0.5F;
+      const Float distance_m = load(&body_.distance_m[i]);
+      const Float footprint = load(&points.footprint_m[i]) * per_half_cell_m;
+      const Float ragged = load(&body_.ragged[i]);
+      const Float edge_m = load(&body_.edge_m[i]);
+      const Prospect prospect = prospect_of(distance_m, footprint, gains.left_m(ragged), edge_m);
+      store(prospect.uncertainty_m, &uncertainties_m_[i]);
+      const Float3 p = load(points, i);
+      queue_.keep({count_from(i), p.x, p.y, p.z, distance_m, footprint, ragged, edge_m, 0.0F},
+                  (count_from(i) < splat(count)) & prospect.matters);
+    }
+    const uint32_t seed = erosion_.seed;
+    const Float3 start = splat(Vec3{1.0 * (seed & 127U), 1.0 * (seed >> 7U & 127U),
+                                    (seed >> 14U & 127U) - kRiseMPerS * erosion_.time_s * per_m});
+    for (int i = 0, kept = queue_.count(); i < kept; i += kLanes) {
+      // Tilted, so that a wide base does not meet the same slice again and again.
+      const Float3 p = texel_at(i) * per_m;
+      queue_.set(kX, i, mul_add(p.z, -0.2F, p.x) + start.x);
+      queue_.set(kY, i, mul_add(p.x, 0.13F, p.y) + start.y);
+      queue_.set(kZ, i, mul_add(p.x, 0.071F, mul_add(p.y, 0.113F, p.z)) + start.z);
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Float3 texel_at(int i) const {
+    return {queue_.get(kX, i), queue_.get(kY, i), queue_.get(kZ, i)};
+  }
+
+  void displace(const ErosionGains gains, bool is_first) {
+    const float per_detaching_m = -1.2F / gains.billow_m;
+    const float per_room_m = 0.9F / gains.reach_m;
+    for (int i = 0, count = queue_.count(); i < count; i += kLanes) {
+      const Float billow = load(&texels_.first[i]) - 0.5F;
+      const Float wisp = load(&texels_.second[i]) - 0.5F;
+      const Float crease = queue_.get(kCrease, i);
+      const Float ragged = queue_.get(kRagged, i);
+      const Float distance_m = queue_.get(kDistance, i);
       const Float push_m =
-          mul_add(billow * billow_m * mul_add(s[kCrease], -0.4F, 1.0F), billow_share(s[kRagged]),
-                  wisp * wisp_m * mul_add(s[kCrease], 0.65F, 0.9F) * wisp_share(s[kRagged]));
+          mul_add(billow * mul_add(crease, -0.4F, 1.0F), billow_share(ragged) * gains.billow_m,
+                  wisp * mul_add(crease, 0.65F, 0.9F) * (wisp_share(ragged) * gains.wisp_m));
       // Turbulence is patchy: small billows grow on the crowns of large ones, and wisps in between.
-      s[kCrease] = clamp(mul_add(billow, 5.0F, 0.2F), -1.0F, 1.0F);
+      queue_.set(kCrease, i, clamp(mul_add(billow, 5.0F, 0.2F), -1.0F, 1.0F));
       // Billows die away outside the surface, or they would break off as crumbs.
-      const Float attached =
-          saturate(mul_add(s[kDistance] * (1.0F - s[kRagged]), -1.2F / billow_m, 1.0F));
-      Float moved_m = push_m * attached * octave_fade(s[kFootprint]);
-      // The first size leaves room within the reach, or the outline would be cut off smoothly
-      // there.
-      if (size == 0)
-        moved_m = moved_m / mul_add(max(-moved_m, 0.0F), 0.9F / erosion_.reach_m(), 1.0F);
-      s[kDistance] += moved_m;
+      const Float attached = saturate(mul_add(distance_m * (1.0F - ragged), per_detaching_m, 1.0F));
+      Float moved_m = push_m * (attached * octave_fade(queue_.get(kFootprint, i)));
+      // The first size leaves room within the reach, or the outline would be cut off smoothly.
+      if (is_first) moved_m = moved_m / mul_add(max(-moved_m, 0.0F), per_room_m, 1.0F);
+      queue_.set(kDistance, i, distance_m + moved_m);
+    }
+  }
+
+  void pass_on(const ErosionGains next, float finer) {
+    const int count = queue_.drain();
+    alignas(64) std::array<uint32_t, kBatchSize> points;
+    FloatBatch distances_m, uncertainties_m;
+    for (int i = 0; i < count; i += kLanes) {
+      const Float footprint = mul_add(queue_.get(kFootprint, i), finer, finer == kFarM ? 1.0F : 0.0F);
+      const Float distance_m = queue_.get(kDistance, i);
+      const Float ragged = queue_.get(kRagged, i);
+      const Prospect prospect =
+          prospect_of(distance_m, footprint, next.left_m(ragged), queue_.get(kEdge, i));
+      store(to_uint(queue_.get(kPoint, i)), &points[i]);
+      store(distance_m, &distances_m[i]);
+      store(prospect.uncertainty_m, &uncertainties_m[i]);
+      const Mask kept = (count_from(i) < splat(count)) & prospect.matters;
+      if (none(kept)) continue;
       // Each size drags the next along, which curls it.
-      const Float3 next = next_size(
-          mul_add(splat(Vec3{1, -0.8, 0.6} * 2.0F), wisp * s[kRagged], {s[kX], s[kY], s[kZ]}));
-      s[kX] = next.x;
-      s[kY] = next.y;
-      s[kZ] = next.z;
-      s[kFootprint] = is_last ? 1.0F : s[kFootprint] * kFiner;
-      store(s[kPoint], &points[i]);
-      store(s[kDistance], &distances_m[i]);
-      store(uncertainty_m(s), &uncertainties_m[i]);
-      queue_.keep(s, (count_from(i) < splat(count)) & matters(s));
+      const Float3 p = next_size(mul_add(splat(Vec3{1, -0.8, 0.6} * 2.0F),
+                                         (load(&texels_.second[i]) - 0.5F) * ragged, texel_at(i)));
+      queue_.keep({queue_.get(kPoint, i), p.x, p.y, p.z, distance_m, footprint, ragged,
+                   queue_.get(kEdge, i), queue_.get(kCrease, i)},
+                  kept);
     }
     for (int i = 0; i < count; ++i) {
-      const auto point = static_cast<int>(points[i]);
-      body_.distance_m[point] = distances_m[i];
-      uncertainties_m_[point] = uncertainties_m[i];
+      body_.distance_m[points[i]] = distances_m[i];
+      uncertainties_m_[points[i]] = uncertainties_m[i];
     }
   }
 
+  LaneQueue<kItems> queue_;
+  TexelBatch texels_;
   const Erosion& erosion_;
   Body& body_;
   FloatBatch& uncertainties_m_;
-  float billow_m_;
-  float wisp_m_;
-  LaneQueue<kItems> queue_;
 };
 
 // A torn edge reaches the density of its rim this much sooner than that of its core.
@@ -170,41 +198,48 @@ constexpr float kLostCells = 0.052F;
 
 void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
                 FieldValues& values) {
-  FloatBatch least_m;
-  for (int i = 0; i < points.count; i += kLanes)
-    store(load(&body.distance_m[i]) - erosion.reach_m(), &least_m[i]);
-  FloatBatch uncertainties_m{};
-  if (erosion.strength > 0) Carver(erosion, body, uncertainties_m).run(points);
-  for (int i = 0; i < points.count; i += kLanes) {
+  const int count = points.count;
+  const float cell_m = erosion.cell_m;
+  const float strength = erosion.strength;
+  const float reach_m = erosion.reach_m();
+  FloatBatch least_m, uncertainties_m;
+  for (int i = 0; i < count; i += kLanes) {
+    store(load(&body.distance_m[i]) - reach_m, &least_m[i]);
+    store(0.0F, &uncertainties_m[i]);
+  }
+  if (strength > 0) Carver(erosion, body, uncertainties_m).run(points);
+
+  const float least_trust = strength > 0 ? kLeastTrust : kMostTrust;
+  for (int i = 0; i < count; i += kLanes) {
     const Float distance_m = max(load(&body.distance_m[i]), load(&least_m[i]));
     const Float footprint_m = load(&points.footprint_m[i]);
-    const Float blur_m =
-        erosion.zoom != nullptr ? load(&(*erosion.zoom)[i]) * points.blur_m : points.blur_m;
-    const Float edge_m = load(&body.edge_m[i]);
-    // Fine noise adds more cloud outside than it takes from within. Where a footprint loses it, the
-    // surface moves out instead, or light would leak through.
-    const Float lost = saturate(footprint_m * (1 / (kLosingFootprintCells * erosion.cell_m))) *
-                       mul_add(load(&body.ragged[i]), 0.7F, 0.3F);
-    const Float depth =
-        (mul_add(lost, kLostCells * erosion.cell_m * erosion.strength, blur_m) - distance_m) /
-        mul_add(blur_m, 2.0F, edge_m);
-    // Mixing with dry air leaves the outside of a torn edge thin, yet still sharply bounded.
-    const Float thinned = points.blur_m > 0 ? 0.0F
-                                            : min(load(&body.ragged[i]) * 1.4F, 1.0F) *
-                                                  std::min(erosion.strength, 1.0F);
-    store(depth * mul_add(thinned, kTornSteepening, 1.0F), &values.inside[i]);
-    const Float core = saturate(depth * 0.8F);
-    store(load(&values.peak[i]) * lerp(1.0F, lerp(erosion.rim_density, 1.0F, core * core), thinned),
-          &values.peak[i]);
-    const Float finest_m =
-        clamp(footprint_m * 3.0F, erosion.cell_m * kShortestStep, erosion.cell_m * kLongestStep);
+    const Float finest_m = clamp(footprint_m * 3.0F, cell_m * kShortestStep, cell_m * kLongestStep);
     // Noise steepens the distance, so steps trust less of it, and least where slices would show.
     const Float outside_m = distance_m - load(&uncertainties_m[i]);
-    const Float trust = min(
-        mul_add(footprint_m, 12 / erosion.cell_m, erosion.strength > 0 ? kLeastTrust : kMostTrust),
-        kMostTrust);
-    const Float gap_m = min(max(outside_m, -distance_m * 0.6F) * trust, load(&body.gap_m[i]));
+    const Float trust = min(mul_add(footprint_m, 12 / cell_m, least_trust), kMostTrust);
+    const Float gap_m = min(max(outside_m, distance_m * -0.6F) * trust, load(&body.gap_m[i]));
     store(max(max(gap_m, 0.0F) + finest_m, load(&values.majorant_m[i])), &values.step_m[i]);
+    // Fine noise adds more cloud outside than it takes from within. Where a footprint loses it, the
+    // surface moves out instead, or light would leak through.
+    const Float lost = saturate(footprint_m * (1 / (kLosingFootprintCells * cell_m))) *
+                       mul_add(load(&body.ragged[i]), 0.7F, 0.3F);
+    store(mul_add(lost, -kLostCells * cell_m * strength, distance_m), &body.distance_m[i]);
+  }
+
+  const float asked_blur_m = points.blur_m;
+  const FloatBatch* zoom = erosion.zoom;
+  const float most_thinned = asked_blur_m > 0 ? 0 : std::min(strength, 1.0F);
+  const float rim_density = erosion.rim_density;
+  for (int i = 0; i < count; i += kLanes) {
+    const Float blur_m = zoom != nullptr ? load(&(*zoom)[i]) * asked_blur_m : asked_blur_m;
+    const Float depth =
+        (blur_m - load(&body.distance_m[i])) / mul_add(blur_m, 2.0F, load(&body.edge_m[i]));
+    // Mixing with dry air leaves the outside of a torn edge thin, yet still sharply bounded.
+    const Float thinned = min(load(&body.ragged[i]) * 1.4F, 1.0F) * most_thinned;
+    store(depth * mul_add(thinned, kTornSteepening, 1.0F), &values.inside[i]);
+    const Float core = saturate(depth * 0.8F);
+    const Float lacking = thinned * (rim_density - 1) * mul_add(-core, core, 1.0F);
+    store(mul_add(load(&values.peak[i]), lacking, load(&values.peak[i])), &values.peak[i]);
   }
 }
 

@@ -32,12 +32,12 @@ class GroupSampler {
       : field_(field), group_(*field.group), points_(points), values_(values) {}
 
   void run() {
-    values_.inside.fill(kNoCloud);
-    values_.peak.fill(0.3F);
-    values_.majorant.fill(0);
-    values_.step_m.fill(group_.cell_m);
-    values_.majorant_m.fill(group_.cell_m);
     for (int i = 0; i < points_.count; i += kLanes) {
+      store(kNoCloud, &values_.inside[i]);
+      store(0.3F, &values_.peak[i]);
+      store(0.0F, &values_.majorant[i]);
+      store(group_.cell_m, &values_.step_m[i]);
+      store(group_.cell_m, &values_.majorant_m[i]);
       // A cloud that is near only other lanes is too far from this one to change its values.
       const CloudGroup::Members near = members_near(i);
       for (size_t word = 0; word < near.size(); ++word) {
@@ -68,6 +68,7 @@ class GroupSampler {
           cells.data());
     CloudGroup::Members near{};
     for (int lane = 0; lane < std::min(kLanes, points_.count - i); ++lane) {
+      if (lane > 0 && cells[lane] == cells[lane - 1]) continue;
       for (size_t word = 0; word < near.size(); ++word)
         near[word] |= group_.cells[cells[lane]][word];
     }
@@ -186,11 +187,17 @@ class GroupSampler {
     constexpr float kWaningM = 1.6F * kMagnifiedCellM;
     CoherentNoise noise(1);
     s.cells.blend(s.in_noise.count, body.distance_m);
+    Vec3Batch vigours;
     for (int i = 0; i < s.in_noise.count; i += kLanes) {
       const Float3 p = load(s.in_noise, i);
       constexpr float kPerM = 1 / (kVigourCells * kMagnifiedCellM);
-      const Float3 vigour = noise.at(mul_add(p.z, 0.5F, p.x) * kPerM,
-                                     mul_add(p.z, 0.4F, p.y) * kPerM, in_use(s.in_noise, i));
+      store(noise.at(mul_add(p.z, 0.5F, p.x) * kPerM, mul_add(p.z, 0.4F, p.y) * kPerM,
+                     in_use(s.in_noise, i)),
+            vigours, i);
+    }
+    const HeapShaper shape(erosion, kMagnifiedSagM);
+    for (int i = 0; i < s.in_noise.count; i += kLanes) {
+      const Float3 vigour = load(vigours, i);
       const Float waning = pairs_.get(kWaning, i);
       const Float heap_m =
           (load(&body.distance_m[i]) + load(&s.beyond_voxels[i])) * load(&s.voxel_m[i]);
@@ -201,11 +208,11 @@ class GroupSampler {
           mul_add(
               vigour.y, kVigourDecay,
               max(mul_add(lowness, kLowDecay, load(&s.decay[i])), mul_add(waning, 2.0F, -0.25F))),
-          min(kCondensingM, load(&s.anvils.height_m[i]) * 0.5F) * load(&s.zoom[i])};
+          1.0F / (min(kCondensingM, load(&s.anvils.height_m[i]) * 0.5F) * load(&s.zoom[i]))};
       // Ice outlasts the tower.
       const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
       store(ice, &s.anvils.peak[i]);
-      store(shape_heap(point, erosion, kMagnifiedSagM, i, body) * ice * (1.0F - waning),
+      store(shape(point, i, body) * ice * (1.0F - waning),
             &own.peak[i]);
       store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);

@@ -21,34 +21,47 @@ struct HeapPoint {
   Float side_m;    ///< The distance from the heap, were it not cut at its base.
   Float height_m;  ///< Above the base.
   Float decay;     ///< About 0; from 1 on the cloud is torn at any height.
-  Float condensing_m;
+  Float per_condensing_m;
 };
 
-/// The base is cut `sag_m` below its level, which leaves room for the erosion. Returns the density.
-HWY_INLINE Float shape_heap(const HeapPoint& point, const Erosion& erosion, float sag_m, int i,
-                            Body& body) {
+class HeapShaper {
+ public:
+  /// The base is cut `sag_m` below its level, which leaves room for the erosion.
+  HeapShaper(const Erosion& erosion, float sag_m)
+      : cell_m_(erosion.cell_m), reach_m_(erosion.reach_m()), sag_m_(sag_m) {}
+
+  /// Returns the density.
+  HWY_INLINE Float operator()(const HeapPoint& point, int i, Body& body) const {
   // Tuned by eye against photographs of cumulus.
   constexpr float kBaseFlatness = 1.7F;  // Noise moves the base this much less than the sides.
   constexpr float kHardEdgeCells = 0.015F;
   constexpr float kTornEdgeCells = 0.3F;
   constexpr float kWaterAtBase = 0.32F;
   // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
-  const Float height = min(point.height_m * (1 / std::min(erosion.cell_m, 300.0F)), 3.0F);
+  const Float height = min(point.height_m * per_height_m_, 3.0F);
   const Float ragged = ease(
       saturate(mul_add(height, -0.42F, 1.02F) + max(point.decay, mul_add(height, -0.3F, -0.1F))));
-  const Float side_m = point.side_m - ragged * (kTornSwelling * erosion.reach_m());
-  store(max(side_m, mul_add(point.height_m, -kBaseFlatness, -0.15F * sag_m)), &body.distance_m[i]);
+  const Float side_m = point.side_m - ragged * (kTornSwelling * reach_m_);
+  store(max(side_m, mul_add(point.height_m, -kBaseFlatness, -0.15F * sag_m_)), &body.distance_m[i]);
   // Under the middle of a cloud the base is firm and lumpy. Soft, it would be one grey smudge.
-  const Float under = saturate(side_m * (-2.5F / erosion.cell_m));
+  const Float under = saturate(side_m * per_under_m_);
   store(ragged * mul_add(under, -0.5F, 1.0F), &body.ragged[i]);
   store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);
   store(lerp(kHardEdgeCells, kTornEdgeCells, ragged * ragged * mul_add(under, -0.9F, 1.0F)) *
-            erosion.cell_m,
+cell_m_,
         &body.edge_m[i]);
   return sqrt(clamp(
-      mul_add(point.height_m, mul_add(ragged, -0.5F, 1.0F) / point.condensing_m, kWaterAtBase),
+      mul_add(point.height_m, mul_add(ragged, -0.5F, 1.0F) * point.per_condensing_m, kWaterAtBase),
       0.03F, 1.0F));
 }
+
+ private:
+  float cell_m_;
+  float reach_m_;
+  float sag_m_;
+  float per_height_m_ = 1 / std::min(cell_m_, 300.0F);
+  float per_under_m_ = -2.5F / cell_m_;
+};
 
 }  // namespace welkin::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

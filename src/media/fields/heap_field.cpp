@@ -28,6 +28,8 @@ constexpr float kSpreadWater = 0.04F;     // Of the thinnest parts of a weather 
 constexpr float kWaningVoxels = 9;
 constexpr float kWaningSquash = 1.5F;
 constexpr float kWaningDecay = 2.2F;
+// The share of the clear air that a step takes. It is no bound, but the rim of the reach is empty.
+constexpr float kUsualStride = 0.85F;
 
 /// What varies over tens of kilometres.
 struct Districts {
@@ -49,29 +51,40 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
   const float lean = 0.5F * field.moment.wind_m_per_s / (field.moment.wind_m_per_s + 12);
   const float gaps = std::min(3 * (1 - static_cast<float>(field.layer.cover)), 1.0F);
   CoherentNoise noise(derive_seed(field.layer.seed, 4));
-  const uint32_t weather_seed = derive_seed(field.layer.seed, 5);
+  WeatherSystems systems(scale_m, derive_seed(field.layer.seed, 5));
+  const float per_voxel_m = 1 / field.voxel_m;
   const float per_level_m = 1 / (field.voxel_m * field.stretch * field.tiles->front().level_voxels);
-  for (int i = 0; i < points.count; i += kLanes) {
+  const int count = points.count;
+  Vec3Batch noises;
+  for (int i = 0; i < count; i += kLanes) {
+    store(noise.at(load(&points.x[i]) * (0.7F / district_m), load(&points.y[i]) * (1 / district_m),
+                   in_use(points, i)),
+          noises, i);
+  }
+  for (int i = 0; i < count; i += kLanes) {
     const Float3 p = load(points, i);
-    const Float3 district =
-        noise.at(p.x * (0.7F / district_m), p.y * (1 / district_m), in_use(points, i));
-    const Weather weather = weather_at(p, scale_m, weather_seed);
-    // In the midst of a system the clouds spread and merge, and between systems they die out.
-    const Float cloudiness =
-        clamp(mul_add(district.y, abs(weather.cloudiness), weather.cloudiness) * gaps, -1.5F, 1.3F);
-    const Float squash = mul_add(waning_at(points, i), kWaningSquash,
-                                 max(mul_add(abs(cloudiness), 0.6F, 1.2F) - district.z, 1.0F));
+    const Float3 district = load(noises, i);
+    const Weather weather = systems.at(p, in_use(points, i));
     const Float3 bent_m = Float3{mul_add(district.x, 0.3F * district_m, mul_add(p.z, -lean, p.x)),
                                  mul_add(district.y, 0.22F * district_m, p.y), 0.0F} +
                           weather.bend_m;
-    store(Float3{bent_m.x * (1 / field.voxel_m), bent_m.y * (1 / field.voxel_m),
-                 (p.z - base_m) * squash * per_level_m},
+    store(Float3{bent_m.x * per_voxel_m, bent_m.y * per_voxel_m, weather.cloudiness},
           districts.in_tile, i);
+  }
+  for (int i = 0; i < count; i += kLanes) {
+    const Float3 district = load(noises, i);
+    const Float system = load(&districts.in_tile.z[i]);
+    // In the midst of a system the clouds spread and merge, and between systems they die out.
+    const Float cloudiness =
+        clamp(mul_add(district.y, abs(system), system) * gaps, -1.5F, 1.3F);
+    const Float squash = mul_add(waning_at(points, i), kWaningSquash,
+                                 max(mul_add(abs(cloudiness), 0.6F, 1.2F) - district.z, 1.0F));
+    store((load(&points.z[i]) - base_m) * squash * per_level_m, &districts.in_tile.z[i]);
     store(cloudiness * mul_add(abs(cloudiness), 2.6F, 1.0F), &districts.swell_voxels[i]);
     // What has spread out is thin in places, and so are the scraps between systems.
     const Float spread =
         saturate(abs(cloudiness) * 1.6F) *
-        saturate(mul_add(district.z, -0.6F, mul_add(weather.cloudiness, -0.45F, 0.85F)));
+        saturate(mul_add(district.z, -0.6F, mul_add(system, -0.45F, 0.85F)));
     store(mul_add((1.0F - spread) * (1.0F - spread), 1 - kSpreadWater, kSpreadWater),
           &districts.water[i]);
     // Where more cloud is asked for, it comes in poor districts too.
@@ -110,20 +123,30 @@ void look_up_heaps(const HeapField& field, const FieldPoints& points, const Dist
 }
 
 /// Each is 0 on average, and where it is not wanted.
-struct Life {
-  Float size;
-  Float growth;
-  Float base_lift;
+struct Lives {
+  FloatBatch size, growth, base_lift;
 };
 
 /// Two noises turn into each other, so that one is always the other's rate of change.
-HWY_INLINE Life life_at(Float3 p, Mask wanted, float cell_m, Vec2 phase, CoherentNoise& source) {
-  if (none(wanted)) return {0.0F, 0.0F, 0.0F};
-  const Float3 q = Float3{mul_add(p.z, 0.5F, p.x), mul_add(p.z, 0.4F, p.y), 0.0F} *
-                   (1 / (kLifeWidthCells * cell_m));
-  const Float3 noise = select(wanted, source.at(q.x, q.y, wanted), splat(Vec3{}));
-  return {clamp(mul_add(noise.x, splat(phase.x), noise.y * splat(phase.y)), -0.6F, kMostSize),
-          mul_add(noise.y, splat(phase.x), noise.x * splat(-phase.y)), noise.z};
+void find_lives(const HeapField& field, const FieldPoints& points, const FloatBatch& heap_m,
+                float within_m, float cell_m, Lives& lives) {
+  CoherentNoise source(derive_seed(field.layer.seed, 3));
+  const float per_m = 1 / (kLifeWidthCells * cell_m);
+  const Float cosine = splat(field.life_phase.x);
+  const Float sine = splat(field.life_phase.y);
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float3 p = load(points, i);
+    const Mask wanted = (load(&heap_m[i]) < within_m) & in_use(points, i);
+    Float3 noise = splat(Vec3{});
+    if (!none(wanted)) {
+      noise = select(
+          wanted, source.at(mul_add(p.z, 0.5F, p.x) * per_m, mul_add(p.z, 0.4F, p.y) * per_m, wanted),
+          noise);
+    }
+    store(clamp(mul_add(noise.x, cosine, noise.y * sine), -0.6F, kMostSize), &lives.size[i]);
+    store(mul_add(noise.y, cosine, -noise.x * sine), &lives.growth[i]);
+    store(noise.z, &lives.base_lift[i]);
+  }
 }
 
 void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues& values) {
@@ -143,34 +166,47 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
 
   const float life_m = kLifeSwellCells * cell_m * std::min(erosion.strength, 1.0F);
   const float furthest_m = erosion.reach_m() + kMostSize * life_m + voxel_m;
-  CoherentNoise life_noise(derive_seed(layer.seed, 3));
+  const float close_m = furthest_m + points.blur_m;
+  const float reach_m = erosion.reach_m();
   const float flattening = std::min(field.stretch, 1.0F);
-  for (int i = 0; i < points.count; i += kLanes) {
-    const Float3 p = load(points, i);
+  const int count = points.count;
+  FloatBatch heap_m, stride_m;
+  for (int i = 0; i < count; i += kLanes) {
     const Float waning = waning_at(points, i);
-    const Float heap_m = mul_add(waning * waning, kWaningVoxels,
-                                 load(&body.distance_m[i]) - load(&districts.swell_voxels[i])) *
-                         voxel_m;
-    const Mask close = (heap_m < furthest_m + points.blur_m) & in_use(points, i);
-    const Life life = life_at(p, close, cell_m, field.life_phase, life_noise);
-    const Float dearth = load(&districts.dearth[i]);
-    const HeapPoint point{heap_m + mul_add(life.size, -life_m,
-                                           select(close, dearth * (kDearthVoxels * voxel_m), 0.0F)),
-                          p.z - mul_add(life.base_lift, 0.45F * base_m, base_m),
-                          mul_add(waning, kWaningDecay, mul_add(life.growth, -1.3F, dearth)),
-                          std::min(kCondensingM, 0.6F * thickness_m)};
-    store(shape_heap(point, erosion, base_m, i, body) * (1.0F - waning) * load(&districts.water[i]),
-          &values.peak[i]);
-    store(max(load(&body.distance_m[i]), p.z - thickness_m + 0.5F * erosion.reach_m()),
-          &body.distance_m[i]);
-    store(load(&body.gap_m[i]) * flattening, &body.gap_m[i]);
-    store(0.0F, &values.majorant[i]);
+    const Float own_m = mul_add(waning * waning, kWaningVoxels,
+                                load(&body.distance_m[i]) - load(&districts.swell_voxels[i])) *
+                        voxel_m;
     // Bending and squashing shorten the tile's distances.
-    store((heap_m - furthest_m - kTornSwelling * erosion.reach_m()) * (0.4F * flattening) /
-              mul_add(waning, kWaningSquash, 1.0F),
-          &values.majorant_m[i]);
+    const Float scale = points.surplus != nullptr ? flattening / mul_add(waning, kWaningSquash, 1.0F)
+                                                  : flattening;
+    store(own_m, &heap_m[i]);
+    store(0.0F, &values.majorant[i]);
+    store((own_m - (furthest_m + kTornSwelling * reach_m)) * 0.4F * scale, &values.majorant_m[i]);
+    store((own_m - (furthest_m + points.blur_m)) * kUsualStride * scale, &stride_m[i]);
+  }
+  Lives lives;
+  find_lives(field, points, heap_m, close_m, cell_m, lives);
+  const HeapShaper shape(erosion, base_m);
+  const float per_condensing_m = 1 / std::min(kCondensingM, 0.6F * thickness_m);
+  for (int i = 0; i < count; i += kLanes) {
+    const Float z_m = load(&points.z[i]);
+    const Float waning = waning_at(points, i);
+    const Float dearth = load(&districts.dearth[i]);
+    const Float shrunk_m = select(load(&heap_m[i]) < close_m, dearth * (kDearthVoxels * voxel_m), 0.0F);
+    const HeapPoint point{
+        load(&heap_m[i]) + mul_add(load(&lives.size[i]), -life_m, shrunk_m),
+        z_m - mul_add(load(&lives.base_lift[i]), 0.45F * base_m, base_m),
+        mul_add(waning, kWaningDecay, mul_add(load(&lives.growth[i]), -1.3F, dearth)),
+        per_condensing_m};
+    store(shape(point, i, body) * (1.0F - waning) * load(&districts.water[i]), &values.peak[i]);
+    store(max(load(&body.distance_m[i]), z_m + (0.5F * reach_m - thickness_m)), &body.distance_m[i]);
+    store(load(&body.gap_m[i]) * flattening, &body.gap_m[i]);
   }
   erosion.carve(points, body, values);
+  for (int i = 0; i < count; i += kLanes) {
+    const Float step_m = load(&values.step_m[i]);
+    store(max(step_m, min(step_m, 0.3F * furthest_m) + load(&stride_m[i])), &values.step_m[i]);
+  }
 }
 
 }  // namespace

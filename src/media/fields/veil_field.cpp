@@ -32,12 +32,13 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
                    (layer.seed >> 14U & 127U) + 2e-3 * field.moment.time_s};
   Vec3Batch in_noise;
   FloatBatch moistures;
+  WeatherSystems far_weather(scale_m, derive_seed(layer.seed, 2));
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float3 q{p.x * (1 / scale_m), p.y * (1 / scale_m), p.z * (1 / thickness_m)};
     const Float3 wide =
         bozo_vector<Domain::kPlane>({q.x * 0.2F, q.y * 0.33F, 0.0F}, derive_seed(layer.seed, 1));
-    const Float systems = weather_at(p, scale_m, derive_seed(layer.seed, 2)).cloudiness;
+    const Float systems = far_weather.at(p, in_use(points, i)).cloudiness;
     store(mul_add(systems, 0.4F * static_cast<float>(1 - layer.cover),
                   mul_add(fullness_at(field.fullness, points, i), 2.4F, wide.z)),
           &moistures[i]);
