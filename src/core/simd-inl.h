@@ -66,7 +66,13 @@ HWY_INLINE UInt gather_bytes(const void* table, UInt offset) {
 }
 
 /// first, first + 1, ... across the lanes.
-HWY_INLINE Float count_from(int first) { return hn::Iota(FloatTag(), static_cast<float>(first)); }
+HWY_INLINE Float count_from(int first) {
+  // Highway's Iota writes the lanes one by one, and reading them back stalls.
+  alignas(64) static constexpr std::array<float, 16> kCounts{0, 1, 2,  3,  4,  5,  6,  7,
+                                                             8, 9, 10, 11, 12, 13, 14, 15};
+  return hn::Add(hn::Load(FloatTag(), kCounts.data()),
+                 hn::ConvertTo(FloatTag(), hn::Set(IntTag(), first)));
+}
 
 HWY_INLINE Float operator+(Float a, Float b) { return hn::Add(a.v, b.v); }
 HWY_INLINE Float operator-(Float a, Float b) { return hn::Sub(a.v, b.v); }

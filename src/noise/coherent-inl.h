@@ -17,20 +17,23 @@ class CoherentNoise {
  public:
   explicit CoherentNoise(uint32_t seed) : seed_(seed) {}
 
-  /// Lanes that are not `wanted` get anything. At least one must be.
+  /// Lanes that are not `wanted` get anything.
   HWY_INLINE Float3 at(Float x, Float y, Mask wanted) {
     const Float cell_x = floor(x);
     const Float cell_y = floor(y);
     const auto is_all_in = [&](float column, float row) {
       return none(wanted & (abs(cell_x - column) + abs(cell_y - row) > 0.0F));
     };
-    if (!is_all_in(column_, row_)) {
-      const float column = hn::GetLane(compress(cell_x, wanted).v);
-      const float row = hn::GetLane(compress(cell_y, wanted).v);
-      if (kLanes < 4 || !is_all_in(column, row))
+    if (misses_ == kMostMisses || !is_all_in(column_, row_)) {
+      const float column = hn::GetLane(cell_x.v);
+      const float row = hn::GetLane(cell_y.v);
+      if (kLanes < 4 || misses_ == kMostMisses || !is_all_in(column, row)) {
+        misses_ = std::min(misses_ + 1, kMostMisses);
         return bozo_vector<Domain::kPlane>({x, y, 0.0F}, seed_);
+      }
       enter(column, row);
     }
+    misses_ = 0;
     const Float fx = x - cell_x;
     const Float fy = y - cell_y;
     const Float wx = ease(fx);
@@ -66,7 +69,11 @@ class CoherentNoise {
     }
   }
 
+  /// After so many vectors in a row that span cells, it stops looking.
+  static constexpr int kMostMisses = 4;
+
   uint32_t seed_;
+  int misses_ = 0;
   float column_ = 0.5F;  // No cell yet.
   float row_ = 0.5F;
   std::array<Corners, 3> channels_;

@@ -15,7 +15,9 @@ class NumberTable {
 
   /// A key that is new has `kNone`, which the caller replaces. No key is 0.
   uint32_t& at(uint64_t key) {
-    size_t i = key * 0x9E3779B97F4A7C15U >> shift_;
+    // The keys of two by two neighbours share a line of the cache.
+    const uint64_t within = (key & 1U) | (key >> 19U & 2U);
+    size_t i = ((key & ~uint64_t{0x100001}) * 0x9E3779B97F4A7C15U >> shift_) ^ within;
     while (slots_[i].key != key && slots_[i].key != 0) i = (i + 1) & (slots_.size() - 1);
     slots_[i].key = key;
     return slots_[i].number;
@@ -53,7 +55,7 @@ class Lattice::Cache {
 
   void look(std::span<const LatticeQuery> queries, const Evaluate& evaluate,
             std::span<SiteValues> answers) {
-    constexpr size_t kMostKept = 24000;  // A few rows of tiles.
+    constexpr size_t kMostKept = 10000;  // About what a task needs.
     if (nodes_.size() > kMostKept) {
       nodes_.clear();
       cells_.clear();
