@@ -2,6 +2,11 @@
 
 namespace welkin {
 
+bool is_map(const Camera& camera) {
+  return std::holds_alternative<Equirectangular>(camera.settings) ||
+         std::holds_alternative<Cubemap>(camera.settings);
+}
+
 // Tuned to keep `standard` cumulus within 10% of the reference, block by block.
 LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, double altitude_m) {
   constexpr double kLowSunDeg = -10;
@@ -29,7 +34,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
   if (quality == Quality::kDraft) {
     // Below this size a draft can show less of the light, and spends less on it.
     constexpr double kFullPixels = 960 * 540;
-    const double scale = std::clamp(std::sqrt(pixels / kFullPixels), 0.35, 1.0);
+    const double scale = is_map(camera) ? 1 : std::clamp(std::sqrt(pixels / kFullPixels), 0.35, 1.0);
     // Under a low sun, a coarser shadow lets red light into the shaded haze.
     const double air_scale = std::lerp(scale, 1, sun_lowness(std::sin(radians(depth_deg))));
     return {.paths = paths(scale / 6),

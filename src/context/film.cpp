@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "context/key_frames.h"
 #include "scene/tracks.h"
 
 namespace welkin {
@@ -27,7 +28,8 @@ SceneSettings without_clouds(SceneSettings scene) {
 
 RenderedFrame Film::render(const FrameRequest& request) {
   const SceneSettings still = scene_at(scene_, request.frame);
-  RenderedFrame frame = context_.render(still, request.on_progress, request.passes, request.scope);
+  const KeyLights keys = key_lights(request.frame, part_of(request.on_progress, 0, 0));
+  RenderedFrame frame = context_.render(still, request.on_progress, request.passes, request.scope, keys);
   if (request.is_exposed && scene_.animation.frames > 1 && still.is_physical() &&
       still.output.auto_exposure && !still.clouds.empty()) {
     frame.exposure_metering =
@@ -36,6 +38,20 @@ RenderedFrame Film::render(const FrameRequest& request) {
   }
   context_.drop_unused();
   return frame;
+}
+
+KeyLights Film::key_lights(int frame, const ProgressCallback& on_progress) {
+  if (!shares_light(scene_)) return {};
+  const KeyFrames keys = keys_round(scene_, frame);
+  std::erase_if(keys_, [&](const auto& kept) {
+    return kept.first != keys.before && kept.first != keys.after;
+  });
+  for (const int key : {keys.before, keys.after}) {
+    if (!keys_.contains(key)) keys_[key] = context_.fit_key(scene_at(scene_, key), on_progress);
+  }
+  return {keys_[keys.before], keys_[keys.after],
+          static_cast<float>(frame - keys.before) /
+              static_cast<float>(std::max(keys.after - keys.before, 1))};
 }
 
 Metering Film::meter_sketch(SceneSettings still, const ProgressCallback& on_progress) {

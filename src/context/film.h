@@ -31,6 +31,7 @@ class Film {
     double highlight = 0;
   };
 
+  KeyLights key_lights(int frame, const ProgressCallback& on_progress);
   Metering steady_metering(const SceneSettings& still, int frame,
                            const ProgressCallback& on_progress);
   CloudEffect effect_at(int frame, const ProgressCallback& on_progress);
@@ -39,6 +40,7 @@ class Film {
   SceneSettings scene_;
   RenderContext& context_;
   std::map<int, CloudEffect> effects_;
+  std::map<int, std::shared_ptr<const KeyLight>> keys_;
 };
 
 }  // namespace welkin

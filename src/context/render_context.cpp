@@ -1,15 +1,23 @@
 #include "context/render_context.h"
 
+#include "context/budget.h"
 #include "context/heavens.h"
 #include "context/resolve.h"
 #include "render/card_frame.h"
 #include "render/cloud_matte.h"
 #include "render/refine.h"
+#include "render/shader.h"
 #include "render/six_way.h"
 #include "render/sunlight.h"
 #include "welkin/error.h"
 
 namespace welkin {
+
+struct KeyLight {
+  std::vector<std::shared_ptr<const LightFit>> fits;  ///< By light.
+  std::vector<int> layer_of_body;
+};
+
 namespace {
 
 double layer_width_m(const SceneSettings& scene) {
@@ -36,6 +44,35 @@ World resolve_card(SceneSettings& scene, Assets& assets) {
   scene.camera = frame_clouds(world, layer_width_m(scene));
   world.camera = scene.make_camera();
   return world;
+}
+
+/// None under the plane camera. It settles in `scene` what was left open.
+std::optional<World> resolve_still(SceneSettings& scene, Assets& assets) {
+  scene = place_lights(scene);
+  // Twilight comes from a thin slice of the air, which needs the fine tables.
+  if (auto* air = std::get_if<Air>(&scene.sky))
+    air->has_coarse_tables = scene.quality == Quality::kDraft && scene.sun.elevation_deg > 0;
+  if (scene.is_flat()) return {};
+  World world = std::holds_alternative<Orthographic>(scene.camera) ? resolve_card(scene, assets)
+                                                                   : resolve_world(scene, assets);
+  world.camera.is_draft =
+      scene.quality == Quality::kDraft && !world.bodies.empty() && !is_map(world.camera);
+  return world;
+}
+
+/// A frame with other lights or layers than its keys fits its own light.
+void lend_light(const KeyLights& keys, World& world) {
+  const auto suits = [&](const std::shared_ptr<const KeyLight>& key) {
+    return key && key->layer_of_body == world.layer_of_body &&
+           std::ranges::equal(key->fits, world.lights, [](const auto& fit, const auto& light) {
+             return fit->air.has_value() != light.painted_sky.has_value();
+           });
+  };
+  if (!suits(keys.before) || !suits(keys.after)) return;
+  for (size_t i = 0; i < world.lights.size(); ++i) {
+    world.lights[i].fits = {keys.before->fits[i],
+                            keys.after_share > 0 ? keys.after->fits[i] : nullptr, keys.after_share};
+  }
 }
 
 void crop_frame(const PixelRect& part, RenderedFrame& frame) {
@@ -96,33 +133,36 @@ RenderContext::~RenderContext() = default;
 
 void RenderContext::drop_unused() { assets_->drop_unused(); }
 
+std::shared_ptr<const KeyLight> RenderContext::fit_key(const SceneSettings& settings,
+                                                       const ProgressCallback& on_progress) {
+  SceneSettings scene = settings;
+  const std::optional<World> world = resolve_still(scene, *assets_);
+  if (!world || world->bodies.empty()) return nullptr;
+  auto key = std::make_shared<KeyLight>(KeyLight{{}, world->layer_of_body});
+  const auto count = static_cast<double>(world->lights.size());
+  for (const Illuminant& light : world->lights) {
+    const auto done = static_cast<double>(key->fits.size());
+    key->fits.push_back(fit_light(lighting_job(*world, light),
+                                  part_of(on_progress, done / count, (done + 1) / count)));
+  }
+  return key;
+}
+
 RenderedFrame RenderContext::render(const SceneSettings& settings,
                                     const ProgressCallback& on_progress, const Passes& passes,
-                                    const RenderScope& scope) {
-  SceneSettings scene = place_lights(settings);
-  // Twilight comes from a thin slice of the air, which needs the fine tables.
-  if (auto* air = std::get_if<Air>(&scene.sky))
-    air->has_coarse_tables = scene.quality == Quality::kDraft && scene.sun.elevation_deg > 0;
+                                    const RenderScope& scope, const KeyLights& keys) {
+  SceneSettings scene = settings;
+  std::optional<World> world = resolve_still(scene, *assets_);
   const bool wants_six_way = std::ranges::any_of(passes, is_six_way);
   const RenderExtras extras{scene.is_transparent() || wants_six_way ||
                                 passes.contains(Pass::kOpacity) || passes.contains(Pass::kDistance),
                             scope.report};
   Stages stages(on_progress, passes);
-  std::optional<World> world;
-  if (std::holds_alternative<Orthographic>(scene.camera)) {
-    world = resolve_card(scene, *assets_);
-  } else if (!scene.is_flat()) {
-    world = resolve_world(scene, *assets_);
-  }
   if (world && wants_six_way && !has_only_single_clouds(*world))
     throw Error(
         "clouds: expected single clouds for the six-way passes, got a layer, which no light can "
         "reach from the side");
-  // A map lights a scene, so even a draft of one must hold the light that is reported.
-  const bool is_map = std::holds_alternative<Equirectangular>(scene.camera) ||
-                      std::holds_alternative<Cubemap>(scene.camera);
-  if (world && !world->bodies.empty() && !is_map)
-    world->camera.is_draft = scene.quality == Quality::kDraft;
+  if (world) lend_light(keys, *world);
   if (world && scope.crop)
     world->camera.window = world->is_path_traced ? *scope.crop : window_round(*scope.crop);
   RenderedFrame frame{world ? render_world(*world, extras, stages.next())

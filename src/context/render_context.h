@@ -8,6 +8,7 @@
 namespace welkin {
 
 class Assets;
+struct KeyLight;
 
 /// One picture of an atlas or a contact sheet.
 struct FrameCell {
@@ -46,6 +47,13 @@ struct RenderScope {
   std::optional<PixelRect> crop = {};
 };
 
+/// The light of the key frames on either side of a film's frame.
+struct KeyLights {
+  std::shared_ptr<const KeyLight> before;  ///< Null asks for the frame's own.
+  std::shared_ptr<const KeyLight> after;
+  float after_share = 0;
+};
+
 /// Renders stills, and keeps what is costly from one to the next. That only saves time: no picture
 /// depends on an earlier one. It serves one render at a time.
 class RenderContext {
@@ -54,7 +62,9 @@ class RenderContext {
   ~RenderContext();
 
   RenderedFrame render(const SceneSettings& settings, const ProgressCallback& on_progress = {},
-                       const Passes& passes = {}, const RenderScope& scope = {});
+                       const Passes& passes = {}, const RenderScope& scope = {}, const KeyLights& keys = {});
+
+  std::shared_ptr<const KeyLight> fit_key(const SceneSettings& settings, const ProgressCallback& on_progress);
 
   /// Frees the assets that no render has used since the last call.
   void drop_unused();

@@ -26,6 +26,7 @@ void add_body(const std::optional<CloudLayerPlan>& plan, const Rain& rain, int l
   Medium drops = shed_rain(rain, world.bodies.back().medium, *plan, *shape, assets.noise(),
                            world.time_s, world.terrain.position_m);
   drops.phase = assets.phase_table(rain_phase(rain.mm_per_h));
+  drops.anchor_m = world.bodies.back().medium.anchor_m;
   world.bodies.push_back({std::move(drops), {}});
   world.layer_of_body.push_back(layer);
 }

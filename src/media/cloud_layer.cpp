@@ -198,7 +198,8 @@ Medium place_layer(const CloudLayerPlan& plan, const CloudShape& shape,
                    : with_local_cover(plan.local_cover, shape, moment, in_scene),
           plan.extinction_per_m,
           plan.albedo,
-          std::move(phase)};
+          std::move(phase),
+          origin_m};
 }
 
 }  // namespace welkin

@@ -63,6 +63,7 @@ struct Medium {
   double extinction_per_m = 0;  ///< Where the density is 1.
   double albedo = 1;
   std::shared_ptr<const PhaseTable> phase = {};
+  Vec3 anchor_m = {};  ///< A point on the map that drifts with it.
 };
 
 }  // namespace welkin

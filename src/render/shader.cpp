@@ -220,20 +220,26 @@ ViewDistribution view_distribution_of(const Camera& camera, const Bend& bend, in
 
 }  // namespace
 
+LightingJob lighting_job(const World& world, const Illuminant& light) {
+  const AirTables& tables = light.tables;
+  check_invariant(tables.cloud_light && tables.cloud_dome, "clouds come with their tables");
+  ViewDistribution view =
+      view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples);
+  view.footprint = world.camera.blank_rays(world.samples).footprint;
+  view.spacing_rad = world.camera.footprint(1);
+  view.coarsest_rad = coarsest_rad(world);
+  return {world.bodies,
+          {*tables.atmosphere, *tables.cloud_light, *tables.cloud_dome, tables.haze.get(),
+           radiance_of(light.painted_sky)},
+          view,
+          light.budget,
+          world.seed};
+}
+
 LitWorld::LitWorld(const World& of, const Illuminant& under, const ProgressCallback& on_progress)
     : world(of), light(under) {
   const AirTables& tables = light.tables;
-  if (!world.bodies.empty()) {
-    check_invariant(tables.cloud_light && tables.cloud_dome, "clouds come with their tables");
-    const Environment environment{*tables.atmosphere, *tables.cloud_light, *tables.cloud_dome,
-                                  tables.haze.get(), radiance_of(light.painted_sky)};
-    ViewDistribution view =
-        view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples);
-    view.footprint = world.camera.blank_rays(world.samples).footprint;
-    view.spacing_rad = world.camera.footprint(1);
-    view.coarsest_rad = coarsest_rad(world);
-    clouds.emplace(world.bodies, environment, view, light.budget, world.seed, on_progress);
-  }
+  if (!world.bodies.empty()) clouds.emplace(lighting_job(world, light), light.fits, on_progress);
   if (!world.water || light.painted_sky) return;
   const auto look = [this](const RayBatch& rays, RgbBatch& color) { shade(rays, color); };
   sea.emplace(world.terrain.altitude_m, *tables.sea_light, *world.water,

@@ -8,6 +8,9 @@
 
 namespace welkin {
 
+/// For a world with bodies, which must outlive it.
+LightingJob lighting_job(const World& world, const Illuminant& light);
+
 /// The world under one light, with what must be computed anew for each picture.
 struct LitWorld {
   LitWorld(const World& of, const Illuminant& under, const ProgressCallback& on_progress);

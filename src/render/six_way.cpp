@@ -25,6 +25,7 @@ Illuminant lone_light(const World& world, Vec3 direction) {
   Illuminant light = world.lights[0];
   light.direction = direction;
   light.irradiance = kPi;
+  light.fits.reset();
   light.painted_sky = PaintedSky{{{0, Rgb()}}, true};
   light.tables.atmosphere = std::make_shared<Atmosphere>(light.air, 0, direction, light.irradiance);
   light.tables.cloud_light = std::make_shared<LightTable>(

@@ -96,6 +96,14 @@ AirGrid::AirGrid(std::span<const Evidence> samples) {
   }
 }
 
+void AirGrid::move_toward(const AirGrid& other, float share) {
+  for (size_t i = 0; i < levels_.size(); ++i) {
+    std::vector<float>& factors = levels_[i].factors;
+    std::ranges::transform(factors, other.levels_[i].factors, factors.begin(),
+                           [=](float own, float theirs) { return std::lerp(own, theirs, share); });
+  }
+}
+
 float AirGrid::at(AirPlace place) const {
   const float known = std::clamp(5 * (1.2F - place.out), 0.0F, 1.0F);
   float factor = 1;

@@ -34,6 +34,8 @@ class AirGrid {
 
   [[nodiscard]] float at(AirPlace place) const;
 
+  void move_toward(const AirGrid& other, float share);
+
  private:
   struct Level {
     int turns;

@@ -159,6 +159,10 @@ AirLight::Ratio fit_ratio(std::span<const AirSample> samples, int look, double s
   return ratio;
 }
 
+AirLight::Ratio ratio_between(const AirLight::Ratio& a, const AirLight::Ratio& b, float share) {
+  return {lerp(a.in_shadow, b.in_shadow, share), lerp(a.gain_in_sun, b.gain_in_sun, share)};
+}
+
 constexpr double kLevelLine = 1e9;
 constexpr double kSlopeSteadiness = 0.02;
 
@@ -222,6 +226,17 @@ AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps,
   ground_ratio_ = fit_ratio(of_level(0), kLooks, kSlopeSteadiness);
 }
 
+void AirLight::move_toward(const AirLight& other, float share) {
+  for (size_t level = 0; level < ratios_.size(); ++level) {
+    altitudes_m_[level] = std::lerp(altitudes_m_[level], other.altitudes_m_[level], share);
+    for (int look = 0; look < kLooks; ++look)
+      ratios_[level][look] = ratio_between(ratios_[level][look], other.ratios_[level][look], share);
+  }
+  by_place_.move_toward(other.by_place_, share);
+  on_ground_ = lerp(on_ground_, other.on_ground_, share);
+  ground_ratio_ = ratio_between(ground_ratio_, other.ground_ratio_, share);
+}
+
 float AirLight::ground_factor(Vec2 place_m, float sunlight) const {
   const AirPlace place = AirPlace::of(std::atan2(place_m.x, place_m.y),
                                       std::sqrt(square(place_m.x) + square(place_m.y)), 0);
@@ -236,12 +251,8 @@ AirLight::Ratios AirLight::in_air(double altitude_m) const {
   const auto share = static_cast<float>(
       std::clamp((altitude_m - above[-1]) / (above[0] - above[-1] + 1e-9), 0.0, 1.0));
   Ratios ratios;
-  for (int look = 0; look < kLooks; ++look) {
-    const Ratio& low = ratios_[level - 1][look];
-    const Ratio& high = ratios_[level][look];
-    ratios[look] = {lerp(low.in_shadow, high.in_shadow, share),
-                    lerp(low.gain_in_sun, high.gain_in_sun, share)};
-  }
+  for (int look = 0; look < kLooks; ++look)
+    ratios[look] = ratio_between(ratios_[level - 1][look], ratios_[level][look], share);
   return ratios;
 }
 

@@ -23,6 +23,9 @@ class AirLight {
 
   AirLight(const TransportScene& scene, std::span<const ShadowMap> maps, int paths, uint32_t seed);
 
+  /// The other is of the same layers, at another moment.
+  void move_toward(const AirLight& other, float share);
+
   /// For the light that the air at this altitude scatters to such a ray.
   [[nodiscard]] Ratios in_air(double altitude_m) const;
 

@@ -4,32 +4,15 @@
 #include <optional>
 #include <variant>
 
-#include "media/puffs.h"
 #include "transport/air_shade.h"
-#include "transport/diffuse_light.h"
+#include "transport/light_fit.h"
 
 namespace welkin {
 
-/// A layer that is lit by tracing paths, or from an atlas if it has one.
-struct CloudBody {
-  Medium medium;
-  std::optional<TableLight> atlas;
-  Fidelity fidelity = Fidelity::kUsual;
-};
-
-struct LightBudget {
-  int paths = 0;            ///< For the light in the clouds.
-  int air_paths = 0;        ///< For the light between them.
-  float first_depth = 0;    ///< See `Fragmentation`.
-  double shade_detail = 1;  ///< See `AirShade`.
-  int close_paths = paths;  ///< In place of `paths`, for `Fidelity::kClose`.
-};
-
 class CloudLighting {
  public:
-  CloudLighting(const std::vector<CloudBody>& bodies, const Environment& environment,
-                const ViewDistribution& view, const LightBudget& budget, uint32_t seed,
-                const ProgressCallback& on_progress);
+  /// Without `fits`, it makes its own.
+  CloudLighting(const LightingJob& job, const std::optional<FitBlend>& fits, const ProgressCallback& on_progress);
 
   /// The lit pieces of each layer along the rays.
   [[nodiscard]] std::vector<CutLayer> look(const RayBatch& rays) const;
@@ -53,7 +36,6 @@ class CloudLighting {
   struct TracedLight {
     GlowTable glow;
     std::unique_ptr<Survey> survey;
-    DiffuseLight diffuse;
   };
 
   struct Lighting {
@@ -62,8 +44,11 @@ class CloudLighting {
     std::variant<TableLight, TracedLight> light;
   };
 
+  void add_diffuse_light(size_t layer, const Probes& probes, Fragments& batch) const;
+
   TransportScene scene_;
   ViewDistribution view_;
+  FitBlend fits_;
   std::vector<Lighting> lightings_;  // The nearest first, since it can hide the others.
   std::optional<AirShade> air_shade_;
   std::optional<AirLight> air_light_;

@@ -15,9 +15,10 @@ void place_probes(const Probes& probes, ProbeSpace space, Vec3Batch& places) {
   constexpr float kCompression = 0.35F;
   for (int i = 0; i < probes.count; i += kLanes) {
     const float per_m = 1 / space.usual_distance_m;
-    const Float radius = pow(mul_add(load(&probes.distance_m[i]), per_m, 1e-3F), kCompression);
-    store(space.is_parallel ? load(probes.point_m, i) * per_m : load(probes.direction, i) * radius,
-          places, i);
+    const Float3 from_eye = (load(probes.point_m, i) - splat(space.eye_m)) * per_m;
+    const Float scale =
+        space.is_parallel ? 1.0F : pow(dot(from_eye, from_eye) + 1e-6F, (kCompression - 1) / 2);
+    store(from_eye * scale, places, i);
   }
 }
 
@@ -60,8 +61,8 @@ float median_distance_m(std::span<const TrainingBatch> samples) {
   return std::max(distances_m[distances_m.size() / 2], 1.0F);
 }
 
-/// TrainingBatch that lie closer than the finest grid can tell are merged.
-std::vector<Bin> bin_lessons(std::span<const TrainingBatch> samples,
+/// Samples that lie closer than the finest grid can tell are merged.
+std::vector<Bin> bin_samples(std::span<const TrainingBatch> samples,
                              const RadianceRegression& regression, ProbeSpace space, double size) {
   std::vector<Bin> bins;
   std::unordered_map<SplineGrid::Key, size_t> numbers;
@@ -154,12 +155,12 @@ void correct_bins(const SplineGrid& grid, std::span<Bin> bins) {
 }  // namespace
 
 DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad,
-                           double metres_per_rad, Fidelity fidelity)
-    : regression_(samples, fidelity),
+                           double metres_per_rad, const ScaledMedium& layer, Vec3 eye_m)
+    : regression_(samples, layer.fidelity),
       space_{metres_per_rad > 0 ? static_cast<float>(metres_per_rad) : median_distance_m(samples),
-             metres_per_rad > 0} {
+             metres_per_rad > 0, eye_m}, anchor_m_(layer.medium.anchor_m) {
   constexpr double kCoarser = 2.2;
-  std::vector<Bin> bins = bin_lessons(samples, regression_, space_, finest_rad);
+  std::vector<Bin> bins = bin_samples(samples, regression_, space_, finest_rad);
   for (auto level = static_cast<int>(std::log(1.5 / finest_rad) / std::log(kCoarser)); level >= 0;
        --level) {
     SplineGrid grid = fit_grid(bins, finest_rad * std::pow(kCoarser, level));
@@ -169,10 +170,12 @@ DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest
   }
 }
 
-void DiffuseLight::look(const Probes& probes, RgbBatch& light) const {
+void DiffuseLight::look(const Probes& probes, Vec3 anchor_m, RgbBatch& light) const {
   regression_.predict(probes, light);
   Vec3Batch places;
-  HWY_DYNAMIC_DISPATCH(place_probes)(probes, space_, places);
+  ProbeSpace moved = space_;
+  moved.eye_m = space_.eye_m + anchor_m - anchor_m_;
+  HWY_DYNAMIC_DISPATCH(place_probes)(probes, moved, places);
   for (const SplineGrid& grid : corrections_) grid.apply(places, probes.count, light);
 }
 

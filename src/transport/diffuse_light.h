@@ -9,6 +9,7 @@ namespace welkin {
 struct ProbeSpace {
   float usual_distance_m = 1;
   bool is_parallel = false;  ///< Then it is the world's, in that unit.
+  Vec3 eye_m;
 };
 
 /// The light that has scattered many times, in one layer as one camera sees it: the regression,
@@ -18,14 +19,16 @@ class DiffuseLight {
   /// `finest_rad` is the angle of the smallest correction, at the clouds' usual distance.
   /// `metres_per_rad` is as in `ViewDistribution`.
   DiffuseLight(std::span<const TrainingBatch> samples, double finest_rad, double metres_per_rad,
-               Fidelity fidelity);
+               const ScaledMedium& layer, Vec3 eye_m);
 
-  /// The radiance that each probe scatters toward the eye.
-  void look(const Probes& probes, RgbBatch& light) const;
+  /// The radiance that each probe scatters toward the eye. The corrections follow the layer, whose
+  /// anchor may have moved since.
+  void look(const Probes& probes, Vec3 anchor_m, RgbBatch& light) const;
 
  private:
   RadianceRegression regression_;
   ProbeSpace space_;
+  Vec3 anchor_m_;
   std::vector<SplineGrid> corrections_;
 };
 

@@ -53,7 +53,7 @@ class Lattice::Cache {
                   static_cast<float>(std::remainder(shape.anchor_m.y, shape.coarsest_m)),
                   static_cast<float>(std::remainder(shape.anchor_m.z, shape.coarsest_m))} {}
 
-  void look(std::span<const LatticeQuery> queries, const Evaluate& evaluate,
+  void look(std::span<const Sites> queries, const Evaluate& evaluate,
             std::span<SiteValues> answers) {
     constexpr size_t kMostKept = 10000;  // About what a task needs.
     if (nodes_.size() > kMostKept) {
@@ -63,7 +63,7 @@ class Lattice::Cache {
       cell_numbers_.clear();
     }
     taps_.clear();
-    for (const LatticeQuery& query : queries) {
+    for (const Sites& query : queries) {
       cell_numbers_.reserve(cells_.size() + size_t{2} * kBatchSize);
       node_numbers_.reserve(nodes_.size() + size_t{17} * kBatchSize);
       for (int i = 0; i < query.count; ++i) request(query, i, evaluate);
@@ -72,9 +72,9 @@ class Lattice::Cache {
     const Tap* tap = taps_.data();
     for (size_t query = 0; query < queries.size(); ++query) {
       for (int i = 0; i < queries[query].count; ++i) {
+        const float fade = tap->share_of_next;
         NodeValues values = interpolate(*tap++);
-        if (tap[-1].share_of_next > 0) values = mix(values, interpolate(*tap), tap[-1].share_of_next);
-        tap += tap[-1].share_of_next > 0 ? 1 : 0;
+        if (fade > 0) values = mix(values, interpolate(*tap++), fade);
         for (size_t k = 0; k < values.size(); ++k) answers[query][k][i] = values[k];
       }
     }
@@ -114,7 +114,7 @@ class Lattice::Cache {
   }
 
   /// The last part of each octave fades into the next, so that no level has an edge.
-  void request(const LatticeQuery& query, int i, const Evaluate& evaluate) {
+  void request(const Sites& query, int i, const Evaluate& evaluate) {
     constexpr float kFadeFrom = 1.6F;
     const float cells = std::clamp(query.cell_m[i] / finest_m_, 1.0F, 1.0F * (1U << kLatticeLevels));
     const int level = std::bit_width(static_cast<unsigned>(cells)) - 1;
@@ -125,10 +125,10 @@ class Lattice::Cache {
     add_tap(query, i, level + 1, evaluate);
   }
 
-  void add_tap(const LatticeQuery& query, int i, int level, const Evaluate& evaluate) {
+  void add_tap(const Sites& query, int i, int level, const Evaluate& evaluate) {
     const std::array point_m{query.point_m.x[i], query.point_m.y[i], query.point_m.z[i]};
     if (level == kLatticeLevels)
-      return taps_.push_back({add_node(point_m, query.footprint_m[i], evaluate), true});
+      return taps_.push_back({add_node(point_m, query.footprint_m[i], 0, evaluate), true});
     const float cell_m = finest_m_ * static_cast<float>(1U << level);
     const float per_m = 1 / cell_m;
     Index index;
@@ -153,17 +153,18 @@ class Lattice::Cache {
         return static_cast<float>(index[axis]) * cell_m + anchor_m_[axis];
       };
       if (number == NumberTable::kNone)
-        number = add_node({at_m(0), at_m(1), at_m(2)}, cell_m * footprint_per_cell_, evaluate);
+        number = add_node({at_m(0), at_m(1), at_m(2)}, cell_m * footprint_per_cell_, cell_m, evaluate);
       corners[corner] = number;
     }
     return static_cast<uint32_t>(cells_.size() - 1);
   }
 
-  uint32_t add_node(const std::array<float, 3>& point_m, float footprint_m,
+  uint32_t add_node(const std::array<float, 3>& point_m, float footprint_m, float cell_m,
                     const Evaluate& evaluate) {
     if (pending_.count == kBatchSize) flush(evaluate);
     pending_.point_m.set(pending_.count, {point_m[0], point_m[1], point_m[2]});
     pending_.footprint_m[pending_.count] = footprint_m;
+    pending_.cell_m[pending_.count] = cell_m;
     return static_cast<uint32_t>(nodes_.size()) + pending_.count++;
   }
 
@@ -192,7 +193,7 @@ class Lattice::Cache {
 Lattice::Lattice(const Shape& shape) : shape_(shape) {}
 Lattice::~Lattice() = default;
 
-std::vector<SiteValues> Lattice::look(std::span<const LatticeQuery> queries,
+std::vector<SiteValues> Lattice::look(std::span<const Sites> queries,
                                       const Evaluate& evaluate) const {
   std::vector<SiteValues> answers(queries.size());
   if (queries.empty()) return answers;

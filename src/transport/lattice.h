@@ -15,19 +15,17 @@ namespace welkin {
 struct Sites {
   Vec3Batch point_m{};
   FloatBatch footprint_m{};
+  /// In a query, the width of the cells that will do; past the coarsest, a site is evaluated where
+  /// it lies. For those that are evaluated, it is that of a node's cell, or 0.
+  FloatBatch cell_m{};
   int count = 0;
 };
 
 using SiteValues = std::array<FloatBatch, 8>;
 
-struct LatticeQuery : Sites {
-  /// The width of the cells that will do. Past the coarsest, a site is evaluated where it lies.
-  FloatBatch cell_m{};
-};
-
 class Lattice {
  public:
-  /// A site's values may depend on nothing but its point and its footprint.
+  /// A site's values may depend on that site alone.
   using Evaluate = std::function<void(const Sites&, SiteValues&)>;
 
   struct Shape {
@@ -40,7 +38,7 @@ class Lattice {
   ~Lattice();
 
   /// Any threads may call it. The answers do not depend on what was asked before.
-  [[nodiscard]] std::vector<SiteValues> look(std::span<const LatticeQuery> queries,
+  [[nodiscard]] std::vector<SiteValues> look(std::span<const Sites> queries,
                                              const Evaluate& evaluate) const;
 
  private:

@@ -42,7 +42,12 @@ void march_to_sun(const TransportScene& scene, const ScaledMedium& layer, const 
                   SiteValues& values) {
   constexpr float kGrowthPerM = 0.1F;
   RaySegments segments = segments_from(sites, kDeepestSharp);
-  for (int i = 0; i < sites.count; i += kLanes) store(splat(scene.sun), segments.direction, i);
+  // Interpolation spreads the depth within a cloud to its lit surface. Tuned to keep the mean light.
+  constexpr float kHeadStartCells = 0.2F;
+  for (int i = 0; i < sites.count; i += kLanes) {
+    store(splat(scene.sun), segments.direction, i);
+    store(load(&sites.cell_m[i]) * kHeadStartCells, &segments.start_m[i]);
+  }
   for (const bool own : {true, false}) {
     for (const ScaledMedium& other : scene.layers) {
       if ((&other == &layer) == own)
@@ -115,11 +120,11 @@ void feel_around(const TransportScene& scene, const ScaledMedium& layer, const R
 
 Lattice::Shape sharp_shape(const ScaledMedium& layer) {
   return {0.7F * sharp_share(layer) * diffusion_length_m(layer), 0.25F,
-          layer.medium.placement.origin_m};
+          layer.medium.anchor_m};
 }
 
 Lattice::Shape soft_shape(const ScaledMedium& layer) {
-  return {1.4F * diffusion_length_m(layer), 0.06F, layer.medium.placement.origin_m};
+  return {1.4F * diffusion_length_m(layer), 0.06F, layer.medium.anchor_m};
 }
 
 // Cells are as wide as leaves no trace at full size: in spacings of the rays, and in blurs.
@@ -136,11 +141,11 @@ std::vector<Surroundings> survey_batches(const TransportScene& scene, const Scal
   const auto spacing_m = [&](const Fragments& batch, int i) {
     return rays.parallel ? spacing_rad : (load(&batch.distance_m[i]) + 1.0F) * spacing_rad;
   };
-  std::vector<LatticeQuery> queries;
+  std::vector<Sites> queries;
   queries.reserve(batches.size());
   for (const Fragments& batch : batches) {
-    LatticeQuery& query =
-        queries.emplace_back(LatticeQuery{{batch.point_m, batch.footprint_m, batch.count}});
+    Sites& query =
+        queries.emplace_back(Sites{batch.point_m, batch.footprint_m, {}, batch.count});
     for (int i = 0; i < batch.count; i += kLanes) {
       const Float apart_m = spacing_m(batch, i);
       store(clamp(kSoftCellLengths * diffusion_length_m(layer), apart_m * kSoftCellSpacings,

@@ -40,6 +40,7 @@ struct Illuminant {
   std::vector<LayeredCloud> sheets = {};  ///< They are shaded toward the light.
   LightBudget budget = {};
   AirTables tables = {};
+  std::optional<FitBlend> fits = {};  ///< From the key frames of a film.
 };
 
 struct Disc {
