@@ -124,15 +124,15 @@ Lattice::Shape sharp_shape(const ScaledMedium& layer) {
 }
 
 Lattice::Shape soft_shape(const ScaledMedium& layer) {
-  return {1.4F * diffusion_length_m(layer), 0.06F, layer.medium.anchor_m};
+  return {diffusion_length_m(layer), 0.1F, layer.medium.anchor_m};
 }
 
 // Cells are as wide as leaves no trace at full size: in spacings of the rays, and in blurs.
 constexpr float kSharpCellSpacings = 4;
 constexpr float kSharpCellBlurs = 4;
-constexpr float kSoftCellSpacings = 7;
+constexpr float kSoftCellSpacings = 4.5F;
 constexpr float kNearSoftCellSpacings = 20;
-constexpr float kSoftCellLengths = 0.7F;
+constexpr float kSoftCellLengths = 0.4F;
 
 std::vector<Surroundings> survey_batches(const TransportScene& scene, const ScaledMedium& layer,
                                         const Lattice& sharp, const Lattice& soft,
