@@ -18,6 +18,7 @@ struct Place {
   Mask on_ground;
   Mask in_space;
   UInt texel;
+  Float row;  ///< From the horizon.
   Float row_fraction;
   Float azimuth_fraction;
 };
@@ -42,7 +43,15 @@ HWY_INLINE Place place_of(const ViewTable& table, Vec2 sun_bearing, Float3 direc
   const UInt first =
       to_uint((row + select(on_ground, splat(size.sky_rows), 0.0F)) * splat(size.azimuths));
   return {on_ground, (along > 1.0F) & !on_ground & (Float(table.ceiling) < 1.0F),
-          first + azimuth.index, position - row, azimuth.fraction};
+          first + azimuth.index, row, position - row, azimuth.fraction};
+}
+
+/// The cosine of a row's zenith angle.
+HWY_INLINE Float rise_of_row(const ViewTable& table, Mask on_ground, Float row) {
+  const Float along = row * select(on_ground, splat(1.0 / (table.size.ground_rows - 1)),
+                                   splat(1.0 / (table.size.sky_rows - 1)));
+  const Float tangent = lerp(table.horizon, select(on_ground, -1.0F, table.ceiling), along * along);
+  return 2.0F * tangent / mul_add(tangent, tangent, 1.0F);
 }
 
 Vec2 bearing_of(Vec3 direction) {
@@ -68,12 +77,12 @@ struct Lookups {
           &phase[i]);
   }
 
-  /// `fetch(texel)` reads one direction of the table.
+  /// `fetch(texel, side)` reads one direction of the table, in the first or the second row.
   template <class Fetch>
   HWY_INLINE Block blend(int i, int azimuths, Fetch fetch) const {
     const uint32_t t = texel[i];
-    return to_block(lerp(lerp(fetch(t), fetch(t + 1), azimuth_fraction[i]),
-                         lerp(fetch(t + azimuths), fetch(t + azimuths + 1), azimuth_fraction[i]),
+    return to_block(lerp(lerp(fetch(t, 0), fetch(t + 1, 0), azimuth_fraction[i]),
+                         lerp(fetch(t + azimuths, 1), fetch(t + azimuths + 1, 1), azimuth_fraction[i]),
                          row_fraction[i]));
   }
 
@@ -94,7 +103,7 @@ void look_at_sky(const ViewTable& table, const Vec3Batch& directions, SkyBatch& 
     lookups.set(i, table, direction, place);
     store(select(place.in_space, 0.0F, 1.0F), &in_air[i]);
   }
-  const auto fetch = [&](uint32_t texel) { return load(table.texels[texel]); };
+  const auto fetch = [&](uint32_t texel, int /*side*/) { return load(table.texels[texel]); };
   for (int i = 0; i < kBatchSize; ++i) {
     const Block value = in_air[i] > 0 ? lookups.blend(i, table.size.azimuths, fetch) : Block{};
     sky.radiance.set(i, lookups.light(i, value, ViewTable::kSmooth));
@@ -109,26 +118,37 @@ void look_through_haze(const ViewTable& table, const RayPoints& points, HazeBatc
       splat(sphere_power(table.eye_radius_m, table.planet_radius_m + kAirHeightM));
   const Float ground_power = splat(sphere_power(table.eye_radius_m, table.planet_radius_m));
   Lookups lookups;
-  std::array<uint32_t, kBatchSize> slice;
-  FloatBatch slice_fraction;
+  std::array<std::array<uint32_t, kBatchSize>, 2> slice;
+  std::array<FloatBatch, 2> slice_fraction;
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 direction = load(points.direction, i);
     const Place place = place_of(table, bearing, direction);
     lookups.set(i, table, direction, place);
-    const Float rise_m = direction.z * splat(table.eye_radius_m);
-    const Crossings<Float> top = cross_sphere(rise_m, top_power);
-    const Float end_m =
-        select(place.on_ground, cross_sphere(rise_m, ground_power).near_m, top.far_m);
-    const AirSpan<Float> span(rise_m, max(top.near_m, 0.0F), end_m);
-    const Cell cell = locate(span.coordinate(load(&points.distance_m[i])) * splat(table.size.steps),
-                             table.size.slices);
-    store(cell.index, &slice[i]);
-    store(cell.fraction, &slice_fraction[i]);
+    const auto coordinate = [&](Float rise) __attribute__((always_inline)) {
+      const Float rise_m = rise * splat(table.eye_radius_m);
+      const Crossings<Float> top = cross_sphere(rise_m, top_power);
+      const Float end_m =
+          select(place.on_ground, cross_sphere(rise_m, ground_power).near_m, top.far_m);
+      return AirSpan<Float>(rise_m, max(top.near_m, 0.0F), end_m)
+          .coordinate(load(&points.distance_m[i]));
+    };
+    // Far along, rows are alike at the same share of their length. Near an eye in the air they are
+    // alike at the same distance, and the share would draw a line at eye level.
+    const Float shared = coordinate(direction.z);
+    const Float nearness = select(top_power < 0.0F, saturate(mul_add(shared, -4.0F, 1.4F)), 0.0F);
+    for (int side = 0; side < 2; ++side) {
+      Float own = shared;
+      if (!none(nearness > 0.0F))
+        own = lerp(shared, saturate(coordinate(rise_of_row(table, place.on_ground, place.row + splat(side)))), nearness);
+      const Cell cell = locate(own * splat(table.size.steps), table.size.slices);
+      store(cell.index, &slice[side][i]);
+      store(cell.fraction, &slice_fraction[side][i]);
+    }
   }
   for (int i = 0; i < points.count; ++i) {
-    const auto fetch = [&](uint32_t texel) {
-      const size_t first = size_t{texel} * table.size.slices + slice[i];
-      return lerp(load(table.texels[first]), load(table.texels[first + 1]), slice_fraction[i]);
+    const auto fetch = [&](uint32_t texel, int side) {
+      const size_t first = size_t{texel} * table.size.slices + slice[side][i];
+      return lerp(load(table.texels[first]), load(table.texels[first + 1]), slice_fraction[side][i]);
     };
     const Block value =
         points.opacity[i] > 0 ? lookups.blend(i, table.size.azimuths, fetch) : Block{};
