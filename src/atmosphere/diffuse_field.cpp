@@ -20,6 +20,8 @@ using Node = DiffuseField::Node;
 // Zenith angles are Gauss nodes on each side of the horizon, where the light changes fastest.
 constexpr int kSkyRays = 12;
 constexpr int kGroundRays = 7;
+constexpr int kCoarseSkyRays = 9;
+constexpr int kCoarseGroundRays = 5;
 constexpr int kAzimuths = kDegree + 1;  // Over half a turn; enough to tell every mode apart.
 
 /// A step takes its source from its middle, which loses light when the step is optically thick.
@@ -41,10 +43,11 @@ struct Ring {
 std::vector<Ring> rings_at(const AirMedium& medium, int level) {
   const double altitude_m = kAirHeightM * std::pow(level / (DiffuseField::kAltitudes - 1.0), 3);
   const double horizon = horizon_cosine(medium.radius_m + altitude_m, medium.radius_m);
+  const bool is_coarse = medium.has_coarse_tables;
   std::vector<Ring> rings;
   for (const bool to_ground : {false, true}) {
-    for (const auto [cosine, weight] : to_ground ? gauss_legendre(kGroundRays, -1, horizon)
-                                                 : gauss_legendre(kSkyRays, horizon, 1)) {
+    for (const auto [cosine, weight] : to_ground ? gauss_legendre(is_coarse ? kCoarseGroundRays : kGroundRays, -1, horizon)
+                                                 : gauss_legendre(is_coarse ? kCoarseSkyRays : kSkyRays, horizon, 1)) {
       rings.push_back({trace_path(medium, {altitude_m, cosine, to_ground}, steps_for(medium)),
                        cosine, weight * 2 * kPi / kAzimuths});
     }
@@ -140,8 +143,7 @@ Spectrum total_light(const DiffuseField& field) {
 class SeriesTail {
  public:
   /// Takes the next order. True when the tail is known well enough.
-  bool settles_with(const Spectrum& light) {
-    constexpr float kTolerance = 0.002F;
+  bool settles_with(const Spectrum& light, float tolerance) {
     constexpr float kLargestRatio = 0.995F;
     bool settled = true;
     for (int band = 0; band < kBands; ++band) {
@@ -150,7 +152,7 @@ class SeriesTail {
       const float predicted = factor_[band] * last_[band] - light[band];
       factor_[band] = ratio / (1 - ratio);
       sum_[band] += light[band];
-      settled &= std::abs(factor_[band] * light[band] - predicted) <= kTolerance * sum_[band];
+      settled &= std::abs(factor_[band] * light[band] - predicted) <= tolerance * sum_[band];
     }
     last_ = light;
     return settled;
@@ -165,7 +167,8 @@ class SeriesTail {
 
 DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
                    const DiffuseField::Columns& columns) {
-  constexpr int kFewestOrders = 4;
+  const int fewest_orders = medium.has_coarse_tables ? 3 : 4;
+  const float tolerance = medium.has_coarse_tables ? 0.01F : 0.002F;
   constexpr int kMostOrders = 60;
   SunFan all_suns;
   for (int column = 0; column < columns.count; ++column) {
@@ -204,7 +207,7 @@ DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
       }
     });
     std::swap(last, next);
-    if (tail.settles_with(total_light(last)) && order >= kFewestOrders) break;
+    if (tail.settles_with(total_light(last), tolerance) && order >= fewest_orders) break;
   }
   for (size_t i = 0; i < sum.nodes.size(); ++i) {
     add_scaled(last.nodes[i], load(tail.factor()), sum.nodes[i]);

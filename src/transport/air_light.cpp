@@ -124,6 +124,20 @@ void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
   }
 }
 
+/// Among few paths, one that finds the sun would tint a whole sky. So none may count for more than
+/// the root of their number times their mean (Ionides 2008).
+void truncate_outliers(std::span<AirSample> samples) {
+  for (Rgb AirSample::*light : {&AirSample::cloudy, &AirSample::clear}) {
+    double sum = 0;
+    for (const AirSample& sample : samples) sum += luminance(sample.*light);
+    const auto most = static_cast<float>(sum / std::sqrt(samples.size()));
+    for (AirSample& sample : samples) {
+      if (const float own = luminance(sample.*light); own > most && most > 0)
+        sample.*light = sample.*light * (most / own);
+    }
+  }
+}
+
 /// A line in the sunlight that keeps the sums. `steadiness` draws its slope toward 0.
 AirLight::Ratio fit_ratio(std::span<const AirSample> samples, int look, double steadiness) {
   struct Sums {
@@ -210,6 +224,7 @@ AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps,
   const auto of_level = [&](int level) {
     return std::span(samples).subspan(task_paths * tasks_each * level, task_paths * tasks_each);
   };
+  for (int level = 0; level < levels; ++level) truncate_outliers(of_level(level));
   on_ground_ = fit_ratio(of_level(0), kLooks, kLevelLine).in_shadow;
 
   std::vector<AirGrid::Evidence> evidence;

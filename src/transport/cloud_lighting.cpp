@@ -19,8 +19,7 @@ CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlen
            *atlas});
     } else {
       lightings_.push_back({i, job.fragmentation_of(layer),
-                            TracedLight{GlowTable(layer.medium, layer.similar),
-                                        std::make_unique<Survey>(scene_, layer)}});
+                            std::make_unique<Survey>(scene_, layer)});
     }
   }
   std::ranges::stable_sort(lightings_, {}, [&](const Lighting& lighting) {
@@ -57,14 +56,14 @@ std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {
         [&](const TableLight& atlas) {
           for (Fragments& batch : pieces.batches) light_puffs(scene_, layer, atlas, batch);
         },
-        [&](const TracedLight& traced) {
+        [&](const std::unique_ptr<Survey>& survey) {
           // Rays that are not the picture's lie too far apart to share anything.
-          const std::vector<Surroundings> around = traced.survey->look(
+          const std::vector<Surroundings> around = survey->look(
               pieces.batches, rays, rays.footprint == view_.footprint ? view_.spacing_rad : kFarM);
           Probes probes;
           for (size_t n = 0; n < around.size(); ++n) {
             Fragments& batch = pieces.batches[n];
-            probe_fragments(scene_, layer, traced.glow, pieces.total_depth, around[n], batch, probes);
+            probe_fragments(scene_, layer, pieces.total_depth, around[n], batch, probes);
             add_diffuse_light(lighting.layer, probes, batch);
           }
         });

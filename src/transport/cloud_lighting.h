@@ -33,15 +33,10 @@ class CloudLighting {
   [[nodiscard]] const AirShade& air_shade() const { return *air_shade_; }
 
  private:
-  struct TracedLight {
-    GlowTable glow;
-    std::unique_ptr<Survey> survey;
-  };
-
   struct Lighting {
     size_t layer;
     Fragmentation cut;
-    std::variant<TableLight, TracedLight> light;
+    std::variant<TableLight, std::unique_ptr<Survey>> light;
   };
 
   void add_diffuse_light(size_t layer, const Probes& probes, Fragments& batch) const;

@@ -7,14 +7,16 @@ namespace welkin {
 TransportScene LightingJob::make_scene() const {
   std::vector<ScaledMedium> media;
   media.reserve(bodies.size());
-  for (const CloudBody& body : bodies)
-    media.emplace_back(body.medium, environment.atmosphere.sun, body.fidelity);
+  for (const CloudBody& body : bodies) {
+    ScaledMedium& layer = media.emplace_back(body.medium, environment.atmosphere.sun, body.fidelity);
+    if (!body.atlas) layer.glow = std::make_shared<GlowTable>(layer.medium, layer.similar);
+  }
   return {std::move(media), environment};
 }
 
 Fragmentation LightingJob::fragmentation_of(const ScaledMedium& layer) const {
   if (layer.fidelity == Fidelity::kUsual)
-    return {layer.extinction_per_m, budget.first_depth, view.coarsest_rad};
+    return {.extinction_per_m = layer.extinction_per_m, .first_depth = budget.first_depth, .coarsest_rad = view.coarsest_rad, .spans = budget.spans};
   // Tuned for the rim of a cloud before the sun, whose light changes quickly along a ray.
   return {.extinction_per_m = layer.extinction_per_m,
           .first_depth = budget.first_depth / 2,
@@ -50,7 +52,7 @@ LightFit::LightFit(const LightingJob& job, const TransportScene& scene,
     if (is_close) frame_cloud(scene, layer, config);
     const auto done = static_cast<double>(i);
     const auto samples =
-        gather_training_samples(scene, layer, GlowTable(layer.medium, layer.similar), config,
+        gather_training_samples(scene, layer, config,
                                 part_of(on_progress, done / count, (done + 1) / count));
     const double finest_rad =
         std::sqrt(config.view.solid_angle_sr *

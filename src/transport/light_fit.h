@@ -22,6 +22,7 @@ struct LightBudget {
   float first_depth = 0;    ///< See `Fragmentation`.
   double shade_detail = 1;  ///< See `AirShade`.
   int close_paths = paths;  ///< In place of `paths`, for `Fidelity::kClose`.
+  float spans = Fragmentation().spans;
 };
 
 /// The clouds under one light, and how they are seen.

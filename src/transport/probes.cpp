@@ -25,8 +25,7 @@ HWY_INLINE Float lit_depth(Float depth, Float sun_depth, Float cos_sun) {
   return depth * exp(sun_change * middle - sun_depth) * -expm1(-change) / change;
 }
 
-void probe(const TransportScene& scene, const ScaledMedium& layer, const GlowTable& glow,
-           const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes) {
+void probe(const TransportScene& scene, const ScaledMedium& layer, const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes) {
   const int count = fragments.count;
   static_cast<RayPoints&>(probes) = fragments;
   probes.point_m = fragments.point_m;
@@ -63,7 +62,7 @@ void probe(const TransportScene& scene, const ScaledMedium& layer, const GlowTab
                   load(&fragments.depth_before[i]) + load(&around.own_sun_depth[i])),
           &whole_way[i]);
   }
-  glow.look(whole_way, fragments.direction, scene.sun, count, phase);
+  layer.glow->look(whole_way, fragments.direction, scene.sun, count, phase);
   for (int i = 0; i < count; ++i) ray_depth[i] = total_depth[fragments.ray[i]];
   for (int i = 0; i < count; i += kLanes) {
     const Float depth = load(&fragments.depth[i]);
@@ -108,9 +107,8 @@ namespace welkin {
 
 HWY_EXPORT(probe);
 
-void probe_fragments(const TransportScene& scene, const ScaledMedium& layer, const GlowTable& glow,
-                     const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes) {
-  HWY_DYNAMIC_DISPATCH(probe)(scene, layer, glow, total_depth, around, fragments, probes);
+void probe_fragments(const TransportScene& scene, const ScaledMedium& layer, const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes) {
+  HWY_DYNAMIC_DISPATCH(probe)(scene, layer, total_depth, around, fragments, probes);
 }
 
 }  // namespace welkin

@@ -84,7 +84,7 @@ struct SampledFragment {
 
 /// Picks one fragment of each ray, by its share in what the ray sees.
 std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const ScaledMedium& layer,
-                                            const GlowTable& glow, const Survey& survey, const Fragmentation& cut,
+                                            const Survey& survey, const Fragmentation& cut,
                                             const RayBatch& rays, RandomSequence& random,
                                             TrainingBatch& samples) {
   FloatBatch end_m;
@@ -111,7 +111,7 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
                            rays.start_footprint_m()});
     }
   }
-  probe_fragments(scene, layer, glow, pieces.total_depth, survey.look({&picked, 1}, rays, kFarM)[0], picked, samples.probes);
+  probe_fragments(scene, layer, pieces.total_depth, survey.look({&picked, 1}, rays, kFarM)[0], picked, samples.probes);
   return stretches;
 }
 
@@ -262,8 +262,7 @@ void frame_cloud(const TransportScene& scene, const ScaledMedium& layer, Trainin
 }
 
 std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
-                                                   const ScaledMedium& layer, const GlowTable& glow,
-                                                   const TrainingConfig& config,
+                                                   const ScaledMedium& layer, const TrainingConfig& config,
                                                    const ProgressCallback& on_progress) {
   const double paths_per_ray = layer.fidelity == Fidelity::kClose ? 3 : 8;
   const double rays = config.paths / paths_per_ray;
@@ -282,7 +281,7 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
     batch < in_view.count() ? in_view.shoot(batch, random, batch_rays)
                             : around.shoot(batch - in_view.count(), random, batch_rays);
     stretches[batch] =
-        pick_fragments(scene, layer, glow, survey, config.cut, batch_rays, random, samples[batch]);
+        pick_fragments(scene, layer, survey, config.cut, batch_rays, random, samples[batch]);
     picking.finish_task();
   });
   const int shared = share_paths(scene, layer, config.paths, samples, stretches);

@@ -42,8 +42,7 @@ void frame_cloud(const TransportScene& scene, const ScaledMedium& layer, Trainin
 
 /// Most are in view. The rest are all round, for the light that is reported.
 std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
-                                                   const ScaledMedium& layer, const GlowTable& glow,
-                                                   const TrainingConfig& config,
+                                                   const ScaledMedium& layer, const TrainingConfig& config,
                                                    const ProgressCallback& on_progress);
 
 }  // namespace welkin

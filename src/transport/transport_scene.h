@@ -27,6 +27,7 @@ struct ScaledMedium {
   Similarity similar;
   float extinction_per_m;    ///< Of the thinner medium.
   float widest_footprint_m;  ///< Any wider would step over small clouds, and let a low sun through.
+  std::shared_ptr<const GlowTable> glow = {};  ///< Null for a layer that is lit from an atlas.
 };
 
 /// At the ground. Ozone lies above the clouds.

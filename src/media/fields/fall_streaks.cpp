@@ -1,5 +1,6 @@
 #include "media/fields/fall_streaks.h"
 
+#include <complex>
 #include <utility>
 #include <vector>
 
@@ -22,21 +23,29 @@ constexpr double kIcePerRadius = 0.0016;
 /// about 1.
 class Meander {
  public:
-  Meander(RandomSequence& random, double longest) {
-    for (size_t i = 0; i < waves_.size(); ++i) {
-      const double per_length = 2 * kPi * std::pow(2.1, i) / longest * random.between(0.7, 1.3);
-      waves_[i] = {per_length, random.between(0, 2 * kPi), std::pow(0.52, i)};
+  Meander(RandomSequence& random, double longest, double stride) {
+    double per_length = 2 * kPi / longest;
+    double height = 1;
+    for (Wave& wave : waves_) {
+      wave.turn = std::polar(1.0, stride * per_length * random.between(0.7, 1.3));
+      wave.now = std::polar(height, random.between(0, 2 * kPi));
+      per_length *= 2.1;
+      height *= 0.52;
     }
   }
 
-  [[nodiscard]] double at(double position) const {
+  /// Its value here. It then moves on by a stride.
+  double next() {
     double sum = 0;
-    for (const Vec3& wave : waves_) sum += wave.z * std::sin(wave.x * position + wave.y);
+    for (Wave& wave : waves_) sum += std::exchange(wave.now, wave.now * wave.turn).imag();
     return sum;
   }
 
  private:
-  std::array<Vec3, 4> waves_;  // Frequency, phase and height.
+  struct Wave {
+    std::complex<double> now, turn;
+  };
+  std::array<Wave, 4> waves_;
 };
 
 /// A texel's offset from a head and the ice there, at each step of its fall.
@@ -54,17 +63,15 @@ class Head {
     const auto length =
         static_cast<size_t>(static_cast<double>(parent.size()) * random_.between(0.55, 1));
     const double fan = random_.between(-1, 1) * kFanning * radius;
-    const Meander course(random_, kMeanderLength * radius + 25);
-    const Meander clots(random_, 14 * radius + 20);
-    Trail trail(length);
     // The meanders are smooth over a few steps.
     constexpr size_t kStride = 4;
-    Vec2 next{course.at(0), clots.at(0)};
+    Meander course(random_, kMeanderLength * radius + 25, kStride);
+    Meander clots(random_, 14 * radius + 20, kStride);
+    Trail trail(length);
+    Vec2 next{course.next(), clots.next()};
     Vec2 last;
     for (size_t i = 0; i < length; ++i) {
-      if (i % kStride == 0)
-        last = std::exchange(next, {course.at(static_cast<double>(i + kStride)),
-                                    clots.at(static_cast<double>(i + kStride))});
+      if (i % kStride == 0) last = std::exchange(next, {course.next(), clots.next()});
       const double t = static_cast<double>(i % kStride) / kStride;
       const double age = static_cast<double>(i) / static_cast<double>(length);
       const double stray = kMeanderWidth * radius * (last.x + (next.x - last.x) * t);
