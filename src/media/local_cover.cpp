@@ -51,33 +51,32 @@ void read_cover_map(const DirectedField& field, const Vec3Batch& places, int cou
 }
 
 void find_wishes(const DirectedField& field, const Vec3Batch& places, int count, Wishes& wishes) {
-  wishes.cover.fill(static_cast<float>(field.plan.cover));
-  wishes.even_m.fill(kFarM);
-  wishes.step_m.fill(kFarM);
-  if (field.map) read_cover_map(field, places, count, wishes);
-  FloatBatch bays;
-  for (int i = 0; !field.plan.strips.empty() && i < count; i += kLanes) {
-    // Bays in the rim of a region keep it from looking drawn.
-    const Float3 p =
-        Float3{load(&places.x[i]), load(&places.y[i]), 0.0F} * splat(2.2 / field.plan.scale_m);
-    store(saturate(mul_add(bozo<Domain::kPlane>(p, 1), 1.5F, 0.5F)), &bays[i]);
+  for (int i = 0; i < count; i += kLanes) {
+    store(splat(field.plan.cover), &wishes.cover[i]);
+    store(kFarM, &wishes.even_m[i]);
+    store(kFarM, &wishes.step_m[i]);
   }
+  if (field.map) read_cover_map(field, places, count, wishes);
+  const auto per_bay_m = static_cast<float>(2.2 / field.plan.scale_m);
   for (const CoverStrip& strip : field.plan.strips) {
     const Vec3 along_m{strip.to_m.x - strip.from_m.x, strip.to_m.y - strip.from_m.y, 0};
     const Float3 per_length = splat(along_m * (1 / (dot(along_m, along_m) + 1e-6)));
     const auto radius_m = static_cast<float>(strip.radius_m);
+    const auto bay = static_cast<float>(std::min(0.5 * field.plan.scale_m / strip.radius_m, 0.25));
+    const Float3 from_m = splat(Vec3{strip.from_m.x, strip.from_m.y, 0});
     for (int i = 0; i < count; i += kLanes) {
-      const Float3 p{load(&places.x[i]) - splat(strip.from_m.x),
-                     load(&places.y[i]) - splat(strip.from_m.y), 0.0F};
+      const Float3 place_m{load(&places.x[i]), load(&places.y[i]), 0.0F};
+      const Float3 p = place_m - from_m;
       const Float out =
           length(mul_add(splat(along_m), -saturate(dot(p, per_length)), p)) * (1 / radius_m);
+      note_change((abs(out - 0.75F) - 0.25F) * radius_m, radius_m / 14, i, wishes);
+      if (none(out < 1.0F)) continue;
+      // Bays in the rim of a region keep it from looking drawn.
+      const Float inlet = saturate(mul_add(bozo<Domain::kPlane>(place_m * per_bay_m, 1), 1.5F, 0.5F));
+      const Float kept = saturate(mul_add(inlet, -bay, out - 0.5F) / (0.5F - bay));
       const Float cover = load(&wishes.cover[i]);
-      const auto bay =
-          static_cast<float>(std::min(0.5 * field.plan.scale_m / strip.radius_m, 0.25));
-      const Float kept = saturate(mul_add(load(&bays[i]), -bay, out - 0.5F) / (0.5F - bay));
       store(select(out < 1.0F, lerp(splat(strip.cover), cover, ease(kept)), cover),
             &wishes.cover[i]);
-      note_change((abs(out - 0.75F) - 0.25F) * radius_m, radius_m / 14, i, wishes);
     }
   }
 }

@@ -129,10 +129,10 @@ void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
 void truncate_outliers(std::span<AirSample> samples) {
   for (Rgb AirSample::*light : {&AirSample::cloudy, &AirSample::clear}) {
     double sum = 0;
-    for (const AirSample& sample : samples) sum += luminance(sample.*light);
+    for (const AirSample& sample : samples) sum += max_channel(sample.*light);
     const auto most = static_cast<float>(sum / std::sqrt(samples.size()));
     for (AirSample& sample : samples) {
-      if (const float own = luminance(sample.*light); own > most && most > 0)
+      if (const float own = max_channel(sample.*light); own > most && most > 0)
         sample.*light = sample.*light * (most / own);
     }
   }
@@ -178,6 +178,25 @@ AirLight::Ratio ratio_between(const AirLight::Ratio& a, const AirLight::Ratio& b
 }
 
 constexpr double kLevelLine = 1e9;
+
+/// Few paths tell brightness better than colour, so each look takes the tint of all together.
+void pool_tints(std::span<const AirSample> samples, AirLight::Ratios& ratios) {
+  constexpr float kPathsForOwnTint = 1500;
+  Rgb cloudy{1e-30F, 1e-30F, 1e-30F};
+  Rgb clear = cloudy;
+  for (const AirSample& sample : samples) {
+    cloudy = cloudy + sample.cloudy;
+    clear = clear + sample.clear;
+  }
+  const auto of = [&](float Rgb::*c) { return std::clamp(cloudy.*c / clear.*c, 1e-3F, 1e3F); };
+  const Rgb pooled{of(&Rgb::r), of(&Rgb::g), of(&Rgb::b)};
+  const float share = kPathsForOwnTint / (kPathsForOwnTint + static_cast<float>(samples.size()));
+  for (AirLight::Ratio& ratio : ratios) {
+    for (Rgb* part : {&ratio.in_shadow, &ratio.gain_in_sun})
+      *part = lerp(*part, pooled * (luminance(*part) / luminance(pooled)), share);
+  }
+}
+
 constexpr double kSlopeSteadiness = 0.02;
 
 void add_evidence(std::span<const AirSample> samples, double altitude_m,
@@ -237,6 +256,7 @@ AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps,
     for (AirSample& sample : of_level(level)) sample.factor = by_place_.at(sample.place);
     for (int look = 0; look < kLooks; ++look)
       ratios_[level][look] = fit_ratio(of_level(level), look, kSlopeSteadiness);
+    pool_tints(of_level(level), ratios_[level]);
   });
   ground_ratio_ = fit_ratio(of_level(0), kLooks, kSlopeSteadiness);
 }

@@ -206,6 +206,11 @@ class PathPool {
     waiting_.clear();
   }
 
+  /// The collisions of a long walk lie close together, so a few can ask the sun for all.
+  static uint32_t shadow_period(uint32_t bounces) {
+    return bounces < 16 ? 1 : bounces < 48 ? 2 : 4;
+  }
+
   void ask_for_sun(int i, Rgb unshaded, Rgb& sum) {
     const size_t batch = waiting_.size() / kBatchSize;
     const auto n = static_cast<int>(waiting_.size() % kBatchSize);
@@ -350,8 +355,10 @@ class PathPool {
       arriving = arriving * scene_.ground_albedo;
     }
     const Rgb sunlight = arriving * light_.sun.at(i) * sun_share_[i];
-    if (shadow_limit_[i] > 0 && max_channel(sunlight) > 0)
-      ask_for_sun(i, sunlight, event_[i] == kInCloud ? path.by_cloud : path.by_others);
+    const uint32_t period = shadow_period(bounces_[i]);
+    const bool asks = period == 1 || (bounces_[i] + derive_seed(seed_, key_[i])) % period == 0;
+    if (asks && shadow_limit_[i] > 0 && max_channel(sunlight) > 0)
+      ask_for_sun(i, sunlight * static_cast<float>(period), event_[i] == kInCloud ? path.by_cloud : path.by_others);
     if (std::ranges::count(kRouletteBounces, ++bounces_[i]) > 0)
       weight_.set(
           i, weight_.at(i) * (derive_seed(seed_ + bounces_[i], key_[i]) % 2 == 0 ? 2.0F : 0.0F));

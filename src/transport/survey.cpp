@@ -132,7 +132,7 @@ constexpr float kSharpCellSpacings = 4;
 constexpr float kSharpCellBlurs = 4;
 constexpr float kSoftCellSpacings = 4.5F;
 constexpr float kNearSoftCellSpacings = 20;
-constexpr float kSoftCellLengths = 0.4F;
+constexpr float kSoftCellLengths = 0.5F;
 
 std::vector<Surroundings> survey_batches(const TransportScene& scene, const ScaledMedium& layer,
                                         const Lattice& sharp, const Lattice& soft,

@@ -131,7 +131,21 @@ double importance_of(const TransportScene& scene, const ScaledMedium& layer, con
                  std::pow(std::max((probes.features[kSunlitShare][i] + 0.7) / 2, 0.0), kGlowReach);
 }
 
-/// Returns how many paths it has shared out. A sky with little cloud spends them on what there is.
+/// The share of the budget that a layer needs. Little cloud still gets more for its area than much.
+/// Paths through deep cloud are long, and its light is smooth.
+double needed_share(const ScaledMedium& layer, std::span<const TrainingBatch> samples) {
+  constexpr double kUsualCoverage = 0.5;
+  constexpr double kUsualDepth = 35;  // Of fair-weather cumulus, once its peak is truncated.
+  if (layer.fidelity == Fidelity::kClose) return 1;
+  double coverage = 0;
+  for (const TrainingBatch& batch : samples)
+    coverage += batch.probes.count / (1.0 * kBatchSize * static_cast<double>(samples.size()));
+  const double depth = layer.extinction_per_m * layer.medium.bounds.height_m();
+  return std::min(std::sqrt(coverage / kUsualCoverage), 1.0) *
+         std::clamp(std::sqrt(kUsualDepth / depth), 0.5, 1.0);
+}
+
+/// Returns how many paths it has shared out.
 int share_paths(const TransportScene& scene, const ScaledMedium& layer, int paths,
                 std::span<TrainingBatch> samples,
                 std::span<std::vector<SampledFragment>> stretches) {
@@ -144,7 +158,7 @@ int share_paths(const TransportScene& scene, const ScaledMedium& layer, int path
       total += importance_of(scene, layer, batch.probes, i);
   }
   // What is important gets paths of its own, and takes few from the rest.
-  const double budget = paths * std::clamp(total / count / 1.5, 1.0, kMostExtra);
+  const double budget = paths * needed_share(layer, samples) * std::clamp(total / count / 1.5, 1.0, kMostExtra);
   const double rounding = layer.fidelity == Fidelity::kUsual ? 0 : 0.5;
   const auto paths_for = [&](double importance) {
     return static_cast<int>(
