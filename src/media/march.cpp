@@ -208,13 +208,14 @@ class Marcher {
     const int count = queue_.count();
     const StepControl stepping = stepping_;
     const float steps_per_footprint = 1.5F / stepping.coarseness;
+    const float longest_m = stepping.longest_m;
     const float most_climb_m = most_climb_m_;
     Floats<kBatchSize + kBlockSize> ended;  // Negative, from -1, for those that stopped early.
     int endings = 0;
     for (int i = 0; i < count; i += kLanes) {
       const Float at_m = queue_.get(kAt, i);
       const Float end_m = queue_.get(kEnd, i);
-      Float least_m = load(&points_.footprint_m[i]) * steps_per_footprint;
+      Float least_m = min(load(&points_.footprint_m[i]) * steps_per_footprint, longest_m);
       // A step that climbed further could pass through a whole deck unawares.
       if (!none(least_m > most_climb_m)) {
         const Float rise = mul_add(at_m, per_radius_m_, queue_.get(kRise, i));

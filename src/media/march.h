@@ -45,6 +45,7 @@ struct StepControl {
   float blur_m = 0;                                  ///< See `FieldPoints`.
   /// The field leaves out detail as for a footprint this many times as wide.
   float coarseness = 1;
+  float longest_m = kFarM;  ///< However wide the footprint is, it asks for no longer step.
 };
 
 /// `extinction_per_m` stands for the medium's own.

@@ -67,6 +67,12 @@ void look_at_samples(const TransportScene& scene, std::span<const ShadowMap> map
   }
 }
 
+/// From high up the camera sees further, and the places in the air spread out by this factor.
+double spread_of(const TransportScene& scene) {
+  constexpr double kHighestUsualM = 15e3;
+  return std::clamp(std::min(scene.eye_m.z, scene.planet_m / 10.0) / kHighestUsualM, 1.0, 50.0);
+}
+
 void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps, double altitude_m,
                    uint32_t seed, std::span<AirSample> samples) {
   const auto count = static_cast<int>(samples.size());
@@ -76,7 +82,7 @@ void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
   for (int i = 0; i < count; ++i) {
     const double distance_m = AirPlace::distance_m_at(random.next());
     const double azimuth_rad = random.between(0, 2 * kPi);
-    const Vec3 up = direction_from_angles(azimuth_rad, kPi / 2 - distance_m / scene.planet_m);
+    const Vec3 up = direction_from_angles(azimuth_rad, kPi / 2 - distance_m * spread_of(scene) / scene.planet_m);
     samples[i].place = AirPlace::of(azimuth_rad, distance_m, altitude_m);
     cloudy[i].key = i;
     cloudy[i].origin_m =
@@ -197,13 +203,17 @@ void pool_tints(std::span<const AirSample> samples, AirLight::Ratios& ratios) {
   }
 }
 
-constexpr double kSlopeSteadiness = 0.02;
+/// As much as this many more paths that found no slope.
+double slope_steadiness(std::span<const AirSample> samples) {
+  constexpr double kLevelPaths = 25;
+  return std::min(kLevelPaths / static_cast<double>(samples.size()), 0.03);
+}
 
 void add_evidence(std::span<const AirSample> samples, double altitude_m,
                   std::vector<AirGrid::Evidence>& evidence) {
   std::array<AirLight::Ratio, AirLight::kLooks> ratios;
   for (int look = 0; look < AirLight::kLooks; ++look)
-    ratios[look] = fit_ratio(samples, look, kSlopeSteadiness);
+    ratios[look] = fit_ratio(samples, look, slope_steadiness(samples));
   const auto thinning = static_cast<float>(std::exp(-altitude_m / kAirScaleHeightM));
   for (const AirSample& sample : samples) {
     AirGrid::Evidence own{sample.place, 0, 0};
@@ -224,7 +234,7 @@ Vec3 sun_bearing(Vec3 sun) { return direction_from_angles(std::atan2(sun.x, sun.
 
 AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps, int paths,
                    uint32_t seed)
-    : altitudes_m_{0} {
+    : altitudes_m_{0}, spread_(spread_of(scene)) {
   for (const ScaledMedium& layer : scene.layers) {
     for (const double share : {0.0, 0.4, 1.0})
       altitudes_m_.push_back(
@@ -255,10 +265,10 @@ AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps,
   parallel_for(levels, [&](int level) {
     for (AirSample& sample : of_level(level)) sample.factor = by_place_.at(sample.place);
     for (int look = 0; look < kLooks; ++look)
-      ratios_[level][look] = fit_ratio(of_level(level), look, kSlopeSteadiness);
+      ratios_[level][look] = fit_ratio(of_level(level), look, slope_steadiness(of_level(level)));
     pool_tints(of_level(level), ratios_[level]);
   });
-  ground_ratio_ = fit_ratio(of_level(0), kLooks, kSlopeSteadiness);
+  ground_ratio_ = fit_ratio(of_level(0), kLooks, slope_steadiness(of_level(0)));
 }
 
 void AirLight::move_toward(const AirLight& other, float share) {
@@ -273,7 +283,7 @@ void AirLight::move_toward(const AirLight& other, float share) {
 }
 
 float AirLight::ground_factor(Vec2 place_m, float sunlight) const {
-  const AirPlace place = AirPlace::of(std::atan2(place_m.x, place_m.y),
+  const AirPlace place = place_of(std::atan2(place_m.x, place_m.y),
                                       std::sqrt(square(place_m.x) + square(place_m.y)), 0);
   return by_place_.at(place) *
          luminance(ground_ratio_.in_shadow + ground_ratio_.gain_in_sun * sunlight) /

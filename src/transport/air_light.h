@@ -35,10 +35,14 @@ class AirLight {
   /// The light at a place on the ground, as a multiple of that.
   [[nodiscard]] float ground_factor(Vec2 place_m, float sunlight) const;
 
+  [[nodiscard]] AirPlace place_of(double azimuth_rad, double distance_m, double altitude_m) const {
+    return AirPlace::of(azimuth_rad, distance_m / spread_, altitude_m);
+  }
   [[nodiscard]] const AirGrid& by_place() const { return by_place_; }
 
  private:
   std::vector<double> altitudes_m_;
+  double spread_;
   std::vector<Ratios> ratios_;
   AirGrid by_place_;
   Rgb on_ground_;

@@ -71,6 +71,14 @@ StepControl view_stepping(float ray_footprint, float coarsest_rad) {
   return {std::min(ray_footprint, coarsest_rad)};
 }
 
+StepControl Fragmentation::stepping(float ray_footprint) const {
+  StepControl control = view_stepping(ray_footprint, coarsest_rad);
+  // A longer step puts the surface too deep, which darkens far cloud by as much as a third.
+  const float free_paths = coarsest_rad > kCoarsestRad ? 2 : 1;
+  control.longest_m = free_paths / extinction_per_m;
+  return control;
+}
+
 void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& distance_m) {
   if (rays.parallel) return distance_m.fill(rays.parallel->length_m);
   HWY_DYNAMIC_DISPATCH(reach_ground)(scene, rays, distance_m);
@@ -80,7 +88,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
                    const RayBatch& rays, FloatBatch& end_m) {
   constexpr int kMostPieces = 40;
 
-  StepControl stepping = view_stepping(rays.footprint, cut.coarsest_rad);
+  StepControl stepping = cut.stepping(rays.footprint);
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
   // stratocumulus.
   stepping.span_m = static_cast<float>(medium.bounds.height_m()) / cut.spans;

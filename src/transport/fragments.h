@@ -36,6 +36,8 @@ struct Fragmentation {
   float coarsest_rad = kCoarsestRad;
   float growth = 1.7F;  ///< From one piece's depth to the next's.
   float spans = 7;      ///< A piece reaches at most the medium's height over this.
+
+  [[nodiscard]] StepControl stepping(float ray_footprint) const;
 };
 
 /// How view rays of this footprint step through a cloud.
