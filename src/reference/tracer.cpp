@@ -100,8 +100,12 @@ class Tracer {
   }
 
   void follow(FreeFlights& flights) {
-    for (int layer = 0; layer < std::ssize(scene_.clouds); ++layer) {
-      find_collisions(scene_.clouds[layer], layer, derive_seed(seed_, calls_++), flights);
+    // A single cloud is quickly missed, and a hit spares the long way through a layer.
+    for (const bool is_single : {true, false}) {
+      for (int layer = 0; layer < std::ssize(scene_.clouds); ++layer) {
+        if (scene_.clouds[layer].bounds.box.has_value() == is_single)
+          find_collisions(scene_.clouds[layer], layer, derive_seed(seed_, calls_++), flights);
+      }
     }
   }
 

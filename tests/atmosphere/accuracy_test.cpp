@@ -62,7 +62,7 @@ TEST_CASE("Kider's measured skies are met about as well as libRadtran meets them
   CHECK(errors_against(*path, "standard").luminance < 0.135);
 }
 
-TEST_CASE("libRadtran's low suns are met within 6% RMS") {
+TEST_CASE("libRadtran's low suns are met within 3.5% RMS") {
   const auto path = reference_file("clear-sky/libradtran_low_sun.csv");
   if (!path) return;
   // libRadtran was given exponential air. Real air is darker only once the sun has set.
@@ -89,6 +89,8 @@ TEST_CASE("libRadtran's low suns are met within 6% RMS") {
       }
       grey.ozone_absorption_per_m.fill(
           static_cast<float>(cell("ozone_cross_section_m2") * 300 * 2.687e20 / 15e3));
+      // The benchmark's air ends at 60 km. After sunset, green light comes from about there.
+      std::fill(grey.log_air_density.begin() + 7, grey.log_air_density.end(), -60.0F);
       skies.emplace(key, Atmosphere(grey, 0, direction_from_angles(0, radians(90 - key.first)), 1));
     }
     Vec3Batch views;
@@ -102,7 +104,7 @@ TEST_CASE("libRadtran's low suns are met within 6% RMS") {
   }
   const double rms = std::sqrt(squares / static_cast<double>(rows.size()));
   fmt::print("low suns, {}: {:.2f}%\n", profile, 100 * rms);
-  CHECK(rms < 0.06);
+  CHECK(rms < (profile == "standard" ? 0.05 : 0.035));
 }
 
 TEST_CASE("haze and snow are within 3% of the reference down to the horizon") {
