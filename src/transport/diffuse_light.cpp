@@ -101,7 +101,7 @@ std::vector<Bin> bin_samples(std::span<const TrainingBatch> samples,
 /// Each node moves from 1 toward its own ratio as far as its noise allows, given how much the
 /// ratios of this size really vary (empirical Bayes; Efron and Morris 1973).
 SplineGrid fit_grid(std::span<const Bin> bins, double cell) {
-  constexpr float kColorCaution = 4;  // Blotches of colour show more than those of brightness.
+  constexpr float kColorCaution = 25;  // Blotches of colour show more than those of brightness.
   SplineGrid grid{cell, {}};
   std::unordered_map<SplineGrid::Key, size_t> numbers;
   std::vector<std::pair<SplineGrid::Key, Evidence>> nodes;
