@@ -57,8 +57,8 @@ def disney(bench: Bench, script: Path) -> bool:
         timing = bench.best(WELKIN, "render", scene, "-o", "fast.exr", "--threads", "1")
         cloudy = [i for i, value in enumerate(values(bench, "opacity.exr")) if value > 0.3]
         ours = values(bench, "fast.exr")
-        first, second = ([value for line in picture for value in line]
-                         for picture in render_pair(bench, [scene], 320)[0])
+        pictures, pair_s = render_pair(bench, [scene], 320)
+        first, second = ([value for line in picture for value in line] for picture in pictures)
         (one, other), cycles_s = cycles_pair(bench, script, cloud, sun)
         level = statistics.fmean((first[i] + second[i]) / 2 for i in cloudy)
         error = math.sqrt(max(statistics.fmean(
@@ -70,6 +70,9 @@ def disney(bench: Bench, script: Path) -> bool:
         row(f"Disney's cloud, lit {name}", f"{timing}; mean {mean:+.1%}, pixels {error:.1%} RMS",
             f"Cycles to 8%: {needed_s:.0f} s; `reference` is {traced:+.1%} from it",
             needed_s / timing.cpu_s)
+        own_noise = statistics.fmean((first[i] - second[i]) ** 2 / 2 for i in cloudy) / level ** 2
+        own_s = pair_s / 2 * own_noise / GOAL ** 2
+        row("The same by `reference`, to 8%", f"{own_s:.0f} s", "Cycles", needed_s / own_s)
         missed |= abs(traced) > 0.02 or abs(mean) > 0.03 or error > GOAL
     return missed
 

@@ -66,7 +66,7 @@ def steadiness(bench: Bench) -> None:
 
 def flight(bench: Bench) -> None:
     """Each frame's neighbours are warped onto it, by its distances and the camera's step."""
-    width, height, step_m = 480, 270, 400 / 48
+    width, height, step_m = 960, 540, 400 / 48
     bench.once(WELKIN, "render", "fly-through", "--size", f"{width}x{height}", "-o", "fly-##.png",
                "--set", "wind.speed_m_per_s=0", "--set", "camera.elevation_deg=0",
                "--pass", "distance=far-##.exr")
@@ -90,9 +90,10 @@ def flight(bench: Bench) -> None:
                          for way in (-1, 1))
         jitters.append((before + after) / 2 - codes[frame])
     jitter = np.array(jitters)[:, 10:-10, 10:-10]
-    in_blocks = jitter.reshape(46, 25, 10, 46, 10).mean(axis=(2, 4))
+    in_blocks = jitter.reshape(46, 52, 10, 94, 10).mean(axis=(2, 4))
     row(f"`fly-through`, {width}x{height}, standard: 8-bit codes",
-        f"jitter {np.abs(jitter).mean():.2f}; in blocks of 10 pixels {np.abs(in_blocks).mean():.2f}")
+        f"jitter {np.abs(jitter).mean():.2f}; "
+        f"in blocks of 10 pixels {np.abs(in_blocks).mean():.2f}")
 
 
 def run(bench: Bench) -> None:

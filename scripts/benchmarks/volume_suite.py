@@ -64,8 +64,23 @@ def reference_beside_cycles(bench: Bench) -> None:
         f"Cycles: {their_s:.2f} s", their_s / our_s)
 
 
+def times(bench: Bench) -> None:
+    script = bench.peer_file("blender_sky.py")
+    peer = script and bench.best("blender", "-b", "--factory-startup", "-t", "1", "-P", script,
+                                 "--", "--out", bench.folder / "peer.exr")
+    timings = [bench.best(WELKIN, "render", "cumulus", *arguments, "--threads", "1")
+               for _, arguments in TIMED]
+    for (job, _), ours in zip(TIMED, timings):
+        if peer:
+            row(job, ours, f"Blender's clear panorama: {peer}", peer.cpu_s / ours.cpu_s)
+        else:
+            row(job, ours)
+    for preset in "storm", "rain-shafts", "rainbow", "halo", "watery-sun":
+        ours = bench.best(WELKIN, "render", preset, "-o", "sky.png", "--threads", "1")
+        row(f"`{preset}`, 1920x1080, PNG", ours, "`cumulus`", timings[0].cpu_s / ours.cpu_s)
+
+
 def run(bench: Bench) -> None:
-    for job, arguments in TIMED:
-        row(job, bench.best(WELKIN, "render", "cumulus", *arguments, "--threads", "1"))
+    times(bench)
     gain_over_reference(bench)
     reference_beside_cycles(bench)

@@ -46,8 +46,9 @@ std::vector<Ring> rings_at(const AirMedium& medium, int level) {
   const bool is_coarse = medium.has_coarse_tables;
   std::vector<Ring> rings;
   for (const bool to_ground : {false, true}) {
-    for (const auto [cosine, weight] : to_ground ? gauss_legendre(is_coarse ? kCoarseGroundRays : kGroundRays, -1, horizon)
-                                                 : gauss_legendre(is_coarse ? kCoarseSkyRays : kSkyRays, horizon, 1)) {
+    for (const auto [cosine, weight] :
+         to_ground ? gauss_legendre(is_coarse ? kCoarseGroundRays : kGroundRays, -1, horizon)
+                   : gauss_legendre(is_coarse ? kCoarseSkyRays : kSkyRays, horizon, 1)) {
       rings.push_back({trace_path(medium, {altitude_m, cosine, to_ground}, steps_for(medium)),
                        cosine, weight * 2 * kPi / kAzimuths});
     }

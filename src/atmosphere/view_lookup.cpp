@@ -42,8 +42,12 @@ HWY_INLINE Place place_of(const ViewTable& table, Vec2 sun_bearing, Float3 direc
       locate(sqrt(mul_add(dx, dx, dy * dy)) * splat((size.azimuths - 1) / 2.0), size.azimuths);
   const UInt first =
       to_uint((row + select(on_ground, splat(size.sky_rows), 0.0F)) * splat(size.azimuths));
-  return {on_ground, (along > 1.0F) & !on_ground & (Float(table.ceiling) < 1.0F),
-          first + azimuth.index, row, position - row, azimuth.fraction};
+  return {on_ground,
+          (along > 1.0F) & !on_ground & (Float(table.ceiling) < 1.0F),
+          first + azimuth.index,
+          row,
+          position - row,
+          azimuth.fraction};
 }
 
 /// The cosine of a row's zenith angle.
@@ -81,9 +85,10 @@ struct Lookups {
   template <class Fetch>
   HWY_INLINE Block blend(int i, int azimuths, Fetch fetch) const {
     const uint32_t t = texel[i];
-    return to_block(lerp(lerp(fetch(t, 0), fetch(t + 1, 0), azimuth_fraction[i]),
-                         lerp(fetch(t + azimuths, 1), fetch(t + azimuths + 1, 1), azimuth_fraction[i]),
-                         row_fraction[i]));
+    return to_block(
+        lerp(lerp(fetch(t, 0), fetch(t + 1, 0), azimuth_fraction[i]),
+             lerp(fetch(t + azimuths, 1), fetch(t + azimuths + 1, 1), azimuth_fraction[i]),
+             row_fraction[i]));
   }
 
   /// One of the smooth channels, with the aureole.
@@ -129,8 +134,16 @@ void look_through_haze(const ViewTable& table, const RayPoints& points, HazeBatc
       const Crossings<Float> top = cross_sphere(rise_m, top_power);
       const Float end_m =
           select(place.on_ground, cross_sphere(rise_m, ground_power).near_m, top.far_m);
-      return AirSpan<Float>(rise_m, max(top.near_m, 0.0F), end_m)
-          .coordinate(load(&points.distance_m[i]));
+      const AirSpan<Float> span(rise_m, max(top.near_m, 0.0F), end_m);
+      // Within a slice, haze grows with the distance and not with the coordinate.
+      const Float distance_m = load(&points.distance_m[i]);
+      const float step = 1 / static_cast<float>(table.size.steps);
+      const Float first =
+          floor(saturate(span.coordinate(distance_m)) * splat(table.size.steps)) * step;
+      const Float first_m = span.distance_m(first);
+      const Float share =
+          (distance_m - first_m) / max(span.distance_m(first + step) - first_m, 1e-6F);
+      return mul_add(saturate(share), step, first);
     };
     // Far along, rows are alike at the same share of their length. Near an eye in the air they are
     // alike at the same distance, and the share would draw a line at eye level.
@@ -139,7 +152,10 @@ void look_through_haze(const ViewTable& table, const RayPoints& points, HazeBatc
     for (int side = 0; side < 2; ++side) {
       Float own = shared;
       if (!none(nearness > 0.0F))
-        own = lerp(shared, saturate(coordinate(rise_of_row(table, place.on_ground, place.row + splat(side)))), nearness);
+        own =
+            lerp(shared,
+                 saturate(coordinate(rise_of_row(table, place.on_ground, place.row + splat(side)))),
+                 nearness);
       const Cell cell = locate(own * splat(table.size.steps), table.size.slices);
       store(cell.index, &slice[side][i]);
       store(cell.fraction, &slice_fraction[side][i]);
@@ -148,7 +164,8 @@ void look_through_haze(const ViewTable& table, const RayPoints& points, HazeBatc
   for (int i = 0; i < points.count; ++i) {
     const auto fetch = [&](uint32_t texel, int side) {
       const size_t first = size_t{texel} * table.size.slices + slice[side][i];
-      return lerp(load(table.texels[first]), load(table.texels[first + 1]), slice_fraction[side][i]);
+      return lerp(load(table.texels[first]), load(table.texels[first + 1]),
+                  slice_fraction[side][i]);
     };
     const Block value =
         points.opacity[i] > 0 ? lookups.blend(i, table.size.azimuths, fetch) : Block{};

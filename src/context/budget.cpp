@@ -34,14 +34,15 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
   if (quality == Quality::kDraft) {
     // Below this size a draft can show less of the light, and spends less on it.
     constexpr double kFullPixels = 960 * 540;
-    const double scale = is_map(camera) ? 1 : std::clamp(std::sqrt(pixels / kFullPixels), 0.35, 1.0);
+    const double scale =
+        is_map(camera) ? 1 : std::clamp(std::sqrt(pixels / kFullPixels), 0.35, 1.0);
     // Under a low sun, a coarser shadow lets red light into the shaded haze.
     const double air_scale = std::lerp(scale, 1, sun_lowness(std::sin(radians(depth_deg))));
     return {.paths = paths(scale / 6),
             .air_paths = static_cast<int>(16000 * square(air_scale)),
             .first_depth = scale < 1 ? 0.7F : 0.5F,
             .shade_detail = 0.35 * std::max(air_scale, 0.5),
- .spans = scale < 0.5 ? 3.0F : 5.0F};
+            .spans = scale < 0.5 ? 3.0F : 5.0F};
   }
   if (quality == Quality::kHigh)
     return {.paths = paths(5),

@@ -29,7 +29,8 @@ SceneSettings without_clouds(SceneSettings scene) {
 RenderedFrame Film::render(const FrameRequest& request) {
   const SceneSettings still = scene_at(scene_, request.frame);
   const KeyLights keys = key_lights(request.frame, part_of(request.on_progress, 0, 0));
-  RenderedFrame frame = context_.render(still, request.on_progress, request.passes, request.scope, keys);
+  RenderedFrame frame =
+      context_.render(still, request.on_progress, request.passes, request.scope, keys);
   if (request.is_exposed && scene_.animation.frames > 1 && still.is_physical() &&
       still.output.auto_exposure && !still.clouds.empty()) {
     frame.exposure_metering =

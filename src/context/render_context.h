@@ -62,9 +62,11 @@ class RenderContext {
   ~RenderContext();
 
   RenderedFrame render(const SceneSettings& settings, const ProgressCallback& on_progress = {},
-                       const Passes& passes = {}, const RenderScope& scope = {}, const KeyLights& keys = {});
+                       const Passes& passes = {}, const RenderScope& scope = {},
+                       const KeyLights& keys = {});
 
-  std::shared_ptr<const KeyLight> fit_key(const SceneSettings& settings, const ProgressCallback& on_progress);
+  std::shared_ptr<const KeyLight> fit_key(const SceneSettings& settings,
+                                          const ProgressCallback& on_progress);
 
   /// Frees the assets that no render has used since the last call.
   void drop_unused();

@@ -72,7 +72,8 @@ void find_wishes(const DirectedField& field, const Vec3Batch& places, int count,
       note_change((abs(out - 0.75F) - 0.25F) * radius_m, radius_m / 14, i, wishes);
       if (none(out < 1.0F)) continue;
       // Bays in the rim of a region keep it from looking drawn.
-      const Float inlet = saturate(mul_add(bozo<Domain::kPlane>(place_m * per_bay_m, 1), 1.5F, 0.5F));
+      const Float inlet =
+          saturate(mul_add(bozo<Domain::kPlane>(place_m * per_bay_m, 1), 1.5F, 0.5F));
       const Float kept = saturate(mul_add(inlet, -bay, out - 0.5F) / (0.5F - bay));
       const Float cover = load(&wishes.cover[i]);
       store(select(out < 1.0F, lerp(splat(strip.cover), cover, ease(kept)), cover),

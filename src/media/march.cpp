@@ -133,7 +133,8 @@ class Marcher {
       };
       store(Float3{along(kX, kEast), along(kY, kNorth), along(kZ, kUp)}, points_, i);
       const Float first_m = queue_.get(kFootprint, i);
-      const Float grown_m = min(mul_add(at_m, stepping.footprint_per_m, first_m), stepping.widest_m);
+      const Float grown_m =
+          min(mul_add(at_m, stepping.footprint_per_m, first_m), stepping.widest_m);
       store(select(used, max(first_m, grown_m), kFarM) * stepping.coarseness,
             &points_.footprint_m[i]);
     }
@@ -200,7 +201,8 @@ class Marcher {
     const Mask in_gap = (queue_.get(kInside, i) < 0.0F) & (depth > 0.015F * queue_.get(kRoom, i));
     const Float span_m =
         mul_add(moment_m, span_share, queue_.get(kSpan, i) * weight) * select(in_gap, 0.1F, 1.0F);
-    return (depth > max(load(&added_[i]), 0.0F)) & (queue_.get(kAt, i) * weight > moment_m + span_m);
+    return (depth > max(load(&added_[i]), 0.0F)) &
+           (queue_.get(kAt, i) * weight > moment_m + span_m);
   }
 
   void plan_steps(bool is_last) {

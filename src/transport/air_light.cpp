@@ -82,7 +82,8 @@ void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
   for (int i = 0; i < count; ++i) {
     const double distance_m = AirPlace::distance_m_at(random.next());
     const double azimuth_rad = random.between(0, 2 * kPi);
-    const Vec3 up = direction_from_angles(azimuth_rad, kPi / 2 - distance_m * spread_of(scene) / scene.planet_m);
+    const Vec3 up = direction_from_angles(azimuth_rad,
+                                          kPi / 2 - distance_m * spread_of(scene) / scene.planet_m);
     samples[i].place = AirPlace::of(azimuth_rad, distance_m, altitude_m);
     cloudy[i].key = i;
     cloudy[i].origin_m =
@@ -284,7 +285,7 @@ void AirLight::move_toward(const AirLight& other, float share) {
 
 float AirLight::ground_factor(Vec2 place_m, float sunlight) const {
   const AirPlace place = place_of(std::atan2(place_m.x, place_m.y),
-                                      std::sqrt(square(place_m.x) + square(place_m.y)), 0);
+                                  std::sqrt(square(place_m.x) + square(place_m.y)), 0);
   return by_place_.at(place) *
          luminance(ground_ratio_.in_shadow + ground_ratio_.gain_in_sun * sunlight) /
          std::max(luminance(on_ground_), 1e-20F);

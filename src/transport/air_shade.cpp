@@ -176,7 +176,8 @@ class RowMarch {
     const double middle_m = (near_m + far_m) / 2;
     const AirLight::Ratios ratios = diffuse_light.in_air(altitude_m(middle_m));
     const Float3 bearing = splat(sun_bearing(scene_.sun));
-    AirPlace place = diffuse_light.place_of(0, middle_m * std::cos(elevation_rad_), altitude_m(middle_m));
+    AirPlace place =
+        diffuse_light.place_of(0, middle_m * std::cos(elevation_rad_), altitude_m(middle_m));
     FloatBatch factors;
     for (int post = 0; post <= groups_; ++post) {
       place.turn = static_cast<float>(post) / static_cast<float>(groups_);

@@ -18,8 +18,8 @@ CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlen
            {static_cast<float>(layer.medium.extinction_per_m), kPuffFirstDepth, view_.coarsest_rad},
            *atlas});
     } else {
-      lightings_.push_back({i, job.fragmentation_of(layer),
-                            std::make_unique<Survey>(scene_, layer)});
+      lightings_.push_back(
+          {i, job.fragmentation_of(layer), std::make_unique<Survey>(scene_, layer)});
     }
   }
   std::ranges::stable_sort(lightings_, {}, [&](const Lighting& lighting) {

@@ -12,7 +12,8 @@ namespace welkin {
 class CloudLighting {
  public:
   /// Without `fits`, it makes its own.
-  CloudLighting(const LightingJob& job, const std::optional<FitBlend>& fits, const ProgressCallback& on_progress);
+  CloudLighting(const LightingJob& job, const std::optional<FitBlend>& fits,
+                const ProgressCallback& on_progress);
 
   /// The lit pieces of each layer along the rays.
   [[nodiscard]] std::vector<CutLayer> look(const RayBatch& rays) const;

@@ -158,7 +158,8 @@ DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest
                            double metres_per_rad, const ScaledMedium& layer, Vec3 eye_m)
     : regression_(samples, layer.fidelity),
       space_{metres_per_rad > 0 ? static_cast<float>(metres_per_rad) : median_distance_m(samples),
-             metres_per_rad > 0, eye_m}, anchor_m_(layer.medium.anchor_m) {
+             metres_per_rad > 0, eye_m},
+      anchor_m_(layer.medium.anchor_m) {
   constexpr double kCoarser = 2.2;
   std::vector<Bin> bins = bin_samples(samples, regression_, space_, finest_rad);
   for (auto level = static_cast<int>(std::log(1.5 / finest_rad) / std::log(kCoarser)); level >= 0;

@@ -132,8 +132,9 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
     segments.start_m[ray] = reached_m;
     segments.end_m[ray] = end_m[ray];
     // Detail counts for less the deeper it lies.
-    segments.footprint_m[ray] = rays.start_footprint_m() +
-                                std::min(0.3F / cut.extinction_per_m, 12.0F) * std::min(total, 2.0F);
+    segments.footprint_m[ray] =
+        rays.start_footprint_m() +
+        std::min(0.3F / cut.extinction_per_m, 12.0F) * std::min(total, 2.0F);
     segments.limit[ray] = next_cut(cut, is_last ? kOpaqueDepth : total) - total;
     return is_last ? kFarM : stepping.span_m;
   });

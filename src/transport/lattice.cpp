@@ -116,7 +116,8 @@ class Lattice::Cache {
   /// The last part of each octave fades into the next, so that no level has an edge.
   void request(const Sites& query, int i, const Evaluate& evaluate) {
     constexpr float kFadeFrom = 1.6F;
-    const float cells = std::clamp(query.cell_m[i] / finest_m_, 1.0F, 1.0F * (1U << kLatticeLevels));
+    const float cells =
+        std::clamp(query.cell_m[i] / finest_m_, 1.0F, 1.0F * (1U << kLatticeLevels));
     const int level = std::bit_width(static_cast<unsigned>(cells)) - 1;
     const float fade = (cells / static_cast<float>(1U << level) - kFadeFrom) / (2 - kFadeFrom);
     add_tap(query, i, level, evaluate);
@@ -153,7 +154,8 @@ class Lattice::Cache {
         return static_cast<float>(index[axis]) * cell_m + anchor_m_[axis];
       };
       if (number == NumberTable::kNone)
-        number = add_node({at_m(0), at_m(1), at_m(2)}, cell_m * footprint_per_cell_, cell_m, evaluate);
+        number =
+            add_node({at_m(0), at_m(1), at_m(2)}, cell_m * footprint_per_cell_, cell_m, evaluate);
       corners[corner] = number;
     }
     return static_cast<uint32_t>(cells_.size() - 1);

@@ -8,7 +8,8 @@ TransportScene LightingJob::make_scene() const {
   std::vector<ScaledMedium> media;
   media.reserve(bodies.size());
   for (const CloudBody& body : bodies) {
-    ScaledMedium& layer = media.emplace_back(body.medium, environment.atmosphere.sun, body.fidelity);
+    ScaledMedium& layer =
+        media.emplace_back(body.medium, environment.atmosphere.sun, body.fidelity);
     if (!body.atlas) layer.glow = std::make_shared<GlowTable>(layer.medium, layer.similar);
   }
   return {std::move(media), environment};
@@ -16,7 +17,10 @@ TransportScene LightingJob::make_scene() const {
 
 Fragmentation LightingJob::fragmentation_of(const ScaledMedium& layer) const {
   if (layer.fidelity == Fidelity::kUsual)
-    return {.extinction_per_m = layer.extinction_per_m, .first_depth = budget.first_depth, .coarsest_rad = view.coarsest_rad, .spans = budget.spans};
+    return {.extinction_per_m = layer.extinction_per_m,
+            .first_depth = budget.first_depth,
+            .coarsest_rad = view.coarsest_rad,
+            .spans = budget.spans};
   // Tuned for the rim of a cloud before the sun, whose light changes quickly along a ray.
   return {.extinction_per_m = layer.extinction_per_m,
           .first_depth = budget.first_depth / 2,
@@ -51,9 +55,8 @@ LightFit::LightFit(const LightingJob& job, const TransportScene& scene,
         derive_seed(job.seed, i + 1)};
     if (is_close) frame_cloud(scene, layer, config);
     const auto done = static_cast<double>(i);
-    const auto samples =
-        gather_training_samples(scene, layer, config,
-                                part_of(on_progress, done / count, (done + 1) / count));
+    const auto samples = gather_training_samples(
+        scene, layer, config, part_of(on_progress, done / count, (done + 1) / count));
     const double finest_rad =
         std::sqrt(config.view.solid_angle_sr *
                   (is_close ? kPathsPerCloseCell : kPathsPerFinestCell) / config.paths);

@@ -56,7 +56,8 @@ class PathPool {
       for (int i = 0; i < rays_.count; i += kLanes) bounce(i);
       scene_.light.look(rays_.origin_m, sun_share_, rays_.count, light_);
       for (int i = rays_.count - 1; i >= 0; --i) settle(i);
-      if (std::ssize(waiting_) + kBatchSize > ptrdiff_t{kShadowBatches} * kBatchSize) trace_shadows();
+      if (std::ssize(waiting_) + kBatchSize > ptrdiff_t{kShadowBatches} * kBatchSize)
+        trace_shadows();
     }
     trace_shadows();
     for (size_t i = 0; i < paths_.size(); ++i)
@@ -226,7 +227,9 @@ class PathPool {
     for (int i = 0; i < rays_.count; i += kLanes) {
       const UInt use = load(&pauses_[i]) * (32 * kMostBounces) + (2 + index);
       const Float depth = -quick_log(draw(i, use).a);
-      store(is_graded(layer) ? depth / blunted(layer, to_float(load(&bounces_[i]))).extinction_scale : depth, &rays_.limit[i]);
+      store(is_graded(layer) ? depth / blunted(layer, to_float(load(&bounces_[i]))).extinction_scale
+                             : depth,
+            &rays_.limit[i]);
     }
     const FloatBatch aimed_m = rays_.end_m;
     StepControl stepping = stepping_in(layer);
@@ -349,7 +352,8 @@ class PathPool {
     Rgb arriving = arriving_.at(i);
     if (event_[i] == kInSpace) {
       const Rgb sky = scene_.dome.radiance(cosines_.x[i], cosines_.y[i], cosines_.z[i]);
-      from_sky = from_sky + arriving * (sky - reflectance_.at(i) * light_.ground.at(i) * (1 / kPiF));
+      from_sky =
+          from_sky + arriving * (sky - reflectance_.at(i) * light_.ground.at(i) * (1 / kPiF));
     } else if (event_[i] == kOnGround) {
       from_sky = from_sky + arriving * scene_.painted_ground;
       arriving = arriving * scene_.ground_albedo;
@@ -358,7 +362,8 @@ class PathPool {
     const uint32_t period = shadow_period(bounces_[i]);
     const bool asks = period == 1 || (bounces_[i] + derive_seed(seed_, key_[i])) % period == 0;
     if (asks && shadow_limit_[i] > 0 && max_channel(sunlight) > 0)
-      ask_for_sun(i, sunlight * static_cast<float>(period), event_[i] == kInCloud ? path.by_cloud : path.by_others);
+      ask_for_sun(i, sunlight * static_cast<float>(period),
+                  event_[i] == kInCloud ? path.by_cloud : path.by_others);
     if (std::ranges::count(kRouletteBounces, ++bounces_[i]) > 0)
       weight_.set(
           i, weight_.at(i) * (derive_seed(seed_ + bounces_[i], key_[i]) % 2 == 0 ? 2.0F : 0.0F));

@@ -25,7 +25,8 @@ HWY_INLINE Float lit_depth(Float depth, Float sun_depth, Float cos_sun) {
   return depth * exp(sun_change * middle - sun_depth) * -expm1(-change) / change;
 }
 
-void probe(const TransportScene& scene, const ScaledMedium& layer, const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes) {
+void probe(const TransportScene& scene, const ScaledMedium& layer, const FloatBatch& total_depth,
+           const Surroundings& around, Fragments& fragments, Probes& probes) {
   const int count = fragments.count;
   static_cast<RayPoints&>(probes) = fragments;
   probes.point_m = fragments.point_m;
@@ -44,10 +45,12 @@ void probe(const TransportScene& scene, const ScaledMedium& layer, const FloatBa
     set(kRiseOfSun, i,
         clamp((dot(place.up(), splat(scene.sun)) - splat(scene.sun.z)) * 30.0F, -2.0F, 2.0F));
     set(kSoftDepthToSun, i,
-        depth_feature(load(&around.soft_sun_depth[i]) + load(&around.other_sun_depth[i]), kDeepestSoft));
+        depth_feature(load(&around.soft_sun_depth[i]) + load(&around.other_sun_depth[i]),
+                      kDeepestSoft));
     set(kSoftDepthAbove, i, depth_feature(load(&around.soft_depth_above[i]), kDeepestSoft));
     for (int k = 0; k < std::ssize(around.soft_densities); ++k)
-      set(static_cast<Feature>(kDensityAround + k), i, mul_add(load(&around.soft_densities[k][i]), 4.0F, -1.0F));
+      set(static_cast<Feature>(kDensityAround + k), i,
+          mul_add(load(&around.soft_densities[k][i]), 4.0F, -1.0F));
   }
   LightBatch light;
   LightBatch top_light;
@@ -107,7 +110,9 @@ namespace welkin {
 
 HWY_EXPORT(probe);
 
-void probe_fragments(const TransportScene& scene, const ScaledMedium& layer, const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes) {
+void probe_fragments(const TransportScene& scene, const ScaledMedium& layer,
+                     const FloatBatch& total_depth, const Surroundings& around,
+                     Fragments& fragments, Probes& probes) {
   HWY_DYNAMIC_DISPATCH(probe)(scene, layer, total_depth, around, fragments, probes);
 }
 

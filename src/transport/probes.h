@@ -39,6 +39,8 @@ struct Probes : RayPoints {
 };
 
 /// Sets the fragments' light to the glow of the sun, and probes them.
-void probe_fragments(const TransportScene& scene, const ScaledMedium& layer, const FloatBatch& total_depth, const Surroundings& around, Fragments& fragments, Probes& probes);
+void probe_fragments(const TransportScene& scene, const ScaledMedium& layer,
+                     const FloatBatch& total_depth, const Surroundings& around,
+                     Fragments& fragments, Probes& probes);
 
 }  // namespace welkin

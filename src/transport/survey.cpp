@@ -42,7 +42,8 @@ void march_to_sun(const TransportScene& scene, const ScaledMedium& layer, const 
                   SiteValues& values) {
   constexpr float kGrowthPerM = 0.1F;
   RaySegments segments = segments_from(sites, kDeepestSharp);
-  // Interpolation spreads the depth within a cloud to its lit surface. Tuned to keep the mean light.
+  // Interpolation spreads the depth within a cloud to its lit surface. Tuned to keep the mean
+  // light.
   constexpr float kHeadStartCells = 0.2F;
   for (int i = 0; i < sites.count; i += kLanes) {
     store(splat(scene.sun), segments.direction, i);
@@ -119,8 +120,7 @@ void feel_around(const TransportScene& scene, const ScaledMedium& layer, const R
 }
 
 Lattice::Shape sharp_shape(const ScaledMedium& layer) {
-  return {0.7F * sharp_share(layer) * diffusion_length_m(layer), 0.25F,
-          layer.medium.anchor_m};
+  return {0.7F * sharp_share(layer) * diffusion_length_m(layer), 0.25F, layer.medium.anchor_m};
 }
 
 Lattice::Shape soft_shape(const ScaledMedium& layer) {
@@ -135,17 +135,16 @@ constexpr float kNearSoftCellSpacings = 20;
 constexpr float kSoftCellLengths = 0.5F;
 
 std::vector<Surroundings> survey_batches(const TransportScene& scene, const ScaledMedium& layer,
-                                        const Lattice& sharp, const Lattice& soft,
-                                        std::span<const Fragments> batches, const RayBatch& rays,
-                                        float spacing_rad) {
+                                         const Lattice& sharp, const Lattice& soft,
+                                         std::span<const Fragments> batches, const RayBatch& rays,
+                                         float spacing_rad) {
   const auto spacing_m = [&](const Fragments& batch, int i) {
     return rays.parallel ? spacing_rad : (load(&batch.distance_m[i]) + 1.0F) * spacing_rad;
   };
   std::vector<Sites> queries;
   queries.reserve(batches.size());
   for (const Fragments& batch : batches) {
-    Sites& query =
-        queries.emplace_back(Sites{batch.point_m, batch.footprint_m, {}, batch.count});
+    Sites& query = queries.emplace_back(Sites{batch.point_m, batch.footprint_m, {}, batch.count});
     for (int i = 0; i < batch.count; i += kLanes) {
       const Float apart_m = spacing_m(batch, i);
       store(clamp(kSoftCellLengths * diffusion_length_m(layer), apart_m * kSoftCellSpacings,
@@ -171,10 +170,9 @@ std::vector<Surroundings> survey_batches(const TransportScene& scene, const Scal
             &queries[n].cell_m[i]);
     }
   }
-  const std::vector<SiteValues> shadows =
-      sharp.look(queries, [&](const Sites& sites, SiteValues& values) {
-        march_to_sun(scene, layer, sites, values);
-      });
+  const std::vector<SiteValues> shadows = sharp.look(
+      queries,
+      [&](const Sites& sites, SiteValues& values) { march_to_sun(scene, layer, sites, values); });
 
   std::vector<Surroundings> found(batches.size());
   for (size_t n = 0; n < batches.size(); ++n) {
@@ -209,7 +207,7 @@ Survey::Survey(const TransportScene& scene, const ScaledMedium& layer)
 std::vector<Surroundings> Survey::look(std::span<const Fragments> batches, const RayBatch& rays,
                                        float spacing_rad) const {
   return HWY_DYNAMIC_DISPATCH(survey_batches)(scene_, layer_, sharp_, soft_, batches, rays,
-                                             spacing_rad);
+                                              spacing_rad);
 }
 
 }  // namespace welkin

@@ -111,7 +111,8 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
                            rays.start_footprint_m()});
     }
   }
-  probe_fragments(scene, layer, pieces.total_depth, survey.look({&picked, 1}, rays, kFarM)[0], picked, samples.probes);
+  probe_fragments(scene, layer, pieces.total_depth, survey.look({&picked, 1}, rays, kFarM)[0],
+                  picked, samples.probes);
   return stretches;
 }
 
@@ -158,7 +159,8 @@ int share_paths(const TransportScene& scene, const ScaledMedium& layer, int path
       total += importance_of(scene, layer, batch.probes, i);
   }
   // What is important gets paths of its own, and takes few from the rest.
-  const double budget = paths * needed_share(layer, samples) * std::clamp(total / count / 1.5, 1.0, kMostExtra);
+  const double budget =
+      paths * needed_share(layer, samples) * std::clamp(total / count / 1.5, 1.0, kMostExtra);
   const double rounding = layer.fidelity == Fidelity::kUsual ? 0 : 0.5;
   const auto paths_for = [&](double importance) {
     return static_cast<int>(
@@ -276,7 +278,8 @@ void frame_cloud(const TransportScene& scene, const ScaledMedium& layer, Trainin
 }
 
 std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
-                                                   const ScaledMedium& layer, const TrainingConfig& config,
+                                                   const ScaledMedium& layer,
+                                                   const TrainingConfig& config,
                                                    const ProgressCallback& on_progress) {
   const double paths_per_ray = layer.fidelity == Fidelity::kClose ? 3 : 8;
   const double rays = config.paths / paths_per_ray;

@@ -23,7 +23,7 @@ struct ViewDistribution {
   AimRay aim;
   double aspect = 1;  ///< Width over height.
   double solid_angle_sr = 0;
-  float footprint = 0;  ///< That of the picture's rays.
+  float footprint = 0;    ///< That of the picture's rays.
   float spacing_rad = 0;  ///< Between its pixels. It is in metres if the rays are parallel.
   /// Not 0 if the rays are parallel. This length then stands for a radian, in every angle.
   double metres_per_rad = 0;
@@ -42,7 +42,8 @@ void frame_cloud(const TransportScene& scene, const ScaledMedium& layer, Trainin
 
 /// Most are in view. The rest are all round, for the light that is reported.
 std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
-                                                   const ScaledMedium& layer, const TrainingConfig& config,
+                                                   const ScaledMedium& layer,
+                                                   const TrainingConfig& config,
                                                    const ProgressCallback& on_progress);
 
 }  // namespace welkin

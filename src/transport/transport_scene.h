@@ -19,7 +19,8 @@ struct ScaledMedium {
   [[nodiscard]] StepControl blurring(float footprint_per_m, float coarseness = 1) const {
     return {.footprint_per_m = footprint_per_m,
             .widest_m = widest_footprint_m,
-            .coarseness = coarseness, .longest_m = 3 * widest_footprint_m};
+            .coarseness = coarseness,
+            .longest_m = 3 * widest_footprint_m};
   }
 
   Medium medium;

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "media/march.h"
 
 #include "core/random.h"
@@ -51,6 +53,28 @@ TEST_CASE("a march finds the chord of a sphere on every SIMD target") {
     CHECK(flights.depth[3] == 0);
     CHECK(flights.moment_m[0] / flights.depth[0] == near(3000, 0.001));
   });
+}
+
+TEST_CASE("marches in many batches, or in pieces, find what one march does") {
+  const Medium medium = medium_of(Volumetric::of(Genus::kCumulus), 5);
+  RaySegments whole;
+  for (int i = 0; i < 200; ++i) whole.add({97.0 * i, 0, 0}, normalize({0.3, 0.5, 1}), 50);
+  std::vector<RaySegments> batches(3, whole);
+  RaySegments pieces = whole;
+  march(medium, 0.01F, {}, whole);
+  march(medium, 0.01F, {}, batches);
+  for (const RaySegments& batch : batches) CHECK(batch.depth == whole.depth);
+
+  pieces.limit.fill(0.5F);
+  double taken = 0;
+  march(medium, 0.01F, {}, pieces, [&](int i) {
+    taken += std::exchange(pieces.depth[i], 0.0F);
+    pieces.end_m[i] = kFarM;
+    return std::optional(0.0F);
+  });
+  CHECK(taken > 10);
+  CHECK(std::accumulate(pieces.depth.begin(), pieces.depth.end(), taken) ==
+        near(std::accumulate(whole.depth.begin(), whole.depth.end(), 0.0), 0.03));
 }
 
 TEST_CASE("a march stops at the right depth within a step whose density changes") {

@@ -83,7 +83,8 @@ class Carver {
 
   struct Prospect {
     Mask matters;
-    /// Cloud may be nearer than a skipped point knows, and a march that trusted it would cut slices.
+    /// Cloud may be nearer than a skipped point knows, and a march that trusted it would cut
+    /// slices.
     Float uncertainty_m;
   };
 
@@ -153,7 +154,8 @@ class Carver {
     alignas(64) std::array<uint32_t, kBatchSize> points;
     FloatBatch distances_m, uncertainties_m;
     for (int i = 0; i < count; i += kLanes) {
-      const Float footprint = mul_add(queue_.get(kFootprint, i), finer, finer == kFarM ? 1.0F : 0.0F);
+      const Float footprint =
+          mul_add(queue_.get(kFootprint, i), finer, finer == kFarM ? 1.0F : 0.0F);
       const Float distance_m = queue_.get(kDistance, i);
       const Float ragged = queue_.get(kRagged, i);
       const Prospect prospect =

@@ -212,8 +212,7 @@ class GroupSampler {
       // Ice outlasts the tower.
       const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
       store(ice, &s.anvils.peak[i]);
-      store(shape(point, i, body) * ice * (1.0F - waning),
-            &own.peak[i]);
+      store(shape(point, i, body) * ice * (1.0F - waning), &own.peak[i]);
       store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
       store((heap_m - (1 + kTornSwelling) * erosion.reach_m()) * load(&s.flattening[i]) * 0.6F,

@@ -32,28 +32,29 @@ class HeapShaper {
 
   /// Returns the density.
   HWY_INLINE Float operator()(const HeapPoint& point, int i, Body& body) const {
-  // Tuned by eye against photographs of cumulus.
-  constexpr float kBaseFlatness = 1.7F;  // Noise moves the base this much less than the sides.
-  constexpr float kHardEdgeCells = 0.015F;
-  constexpr float kTornEdgeCells = 0.3F;
-  constexpr float kWaterAtBase = 0.32F;
-  // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
-  const Float height = min(point.height_m * per_height_m_, 3.0F);
-  const Float ragged = ease(
-      saturate(mul_add(height, -0.42F, 1.02F) + max(point.decay, mul_add(height, -0.3F, -0.1F))));
-  const Float side_m = point.side_m - ragged * (kTornSwelling * reach_m_);
-  store(max(side_m, mul_add(point.height_m, -kBaseFlatness, -0.15F * sag_m_)), &body.distance_m[i]);
-  // Under the middle of a cloud the base is firm and lumpy. Soft, it would be one grey smudge.
-  const Float under = saturate(side_m * per_under_m_);
-  store(ragged * mul_add(under, -0.5F, 1.0F), &body.ragged[i]);
-  store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);
-  store(lerp(kHardEdgeCells, kTornEdgeCells, ragged * ragged * mul_add(under, -0.9F, 1.0F)) *
-cell_m_,
-        &body.edge_m[i]);
-  return sqrt(clamp(
-      mul_add(point.height_m, mul_add(ragged, -0.5F, 1.0F) * point.per_condensing_m, kWaterAtBase),
-      0.03F, 1.0F));
-}
+    // Tuned by eye against photographs of cumulus.
+    constexpr float kBaseFlatness = 1.7F;  // Noise moves the base this much less than the sides.
+    constexpr float kHardEdgeCells = 0.015F;
+    constexpr float kTornEdgeCells = 0.3F;
+    constexpr float kWaterAtBase = 0.32F;
+    // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
+    const Float height = min(point.height_m * per_height_m_, 3.0F);
+    const Float ragged = ease(
+        saturate(mul_add(height, -0.42F, 1.02F) + max(point.decay, mul_add(height, -0.3F, -0.1F))));
+    const Float side_m = point.side_m - ragged * (kTornSwelling * reach_m_);
+    store(max(side_m, mul_add(point.height_m, -kBaseFlatness, -0.15F * sag_m_)),
+          &body.distance_m[i]);
+    // Under the middle of a cloud the base is firm and lumpy. Soft, it would be one grey smudge.
+    const Float under = saturate(side_m * per_under_m_);
+    store(ragged * mul_add(under, -0.5F, 1.0F), &body.ragged[i]);
+    store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);
+    store(lerp(kHardEdgeCells, kTornEdgeCells, ragged * ragged * mul_add(under, -0.9F, 1.0F)) *
+              cell_m_,
+          &body.edge_m[i]);
+    return sqrt(clamp(mul_add(point.height_m, mul_add(ragged, -0.5F, 1.0F) * point.per_condensing_m,
+                              kWaterAtBase),
+                      0.03F, 1.0F));
+  }
 
  private:
   float cell_m_;

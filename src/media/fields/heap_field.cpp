@@ -75,16 +75,14 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
     const Float3 district = load(noises, i);
     const Float system = load(&districts.in_tile.z[i]);
     // In the midst of a system the clouds spread and merge, and between systems they die out.
-    const Float cloudiness =
-        clamp(mul_add(district.y, abs(system), system) * gaps, -1.5F, 1.3F);
+    const Float cloudiness = clamp(mul_add(district.y, abs(system), system) * gaps, -1.5F, 1.3F);
     const Float squash = mul_add(waning_at(points, i), kWaningSquash,
                                  max(mul_add(abs(cloudiness), 0.6F, 1.2F) - district.z, 1.0F));
     store((load(&points.z[i]) - base_m) * squash * per_level_m, &districts.in_tile.z[i]);
     store(cloudiness * mul_add(abs(cloudiness), 2.6F, 1.0F), &districts.swell_voxels[i]);
     // What has spread out is thin in places, and so are the scraps between systems.
-    const Float spread =
-        saturate(abs(cloudiness) * 1.6F) *
-        saturate(mul_add(district.z, -0.6F, mul_add(system, -0.45F, 0.85F)));
+    const Float spread = saturate(abs(cloudiness) * 1.6F) *
+                         saturate(mul_add(district.z, -0.6F, mul_add(system, -0.45F, 0.85F)));
     store(mul_add((1.0F - spread) * (1.0F - spread), 1 - kSpreadWater, kSpreadWater),
           &districts.water[i]);
     // Where more cloud is asked for, it comes in poor districts too.
@@ -140,7 +138,8 @@ void find_lives(const HeapField& field, const FieldPoints& points, const FloatBa
     Float3 noise = splat(Vec3{});
     if (!none(wanted)) {
       noise = select(
-          wanted, source.at(mul_add(p.z, 0.5F, p.x) * per_m, mul_add(p.z, 0.4F, p.y) * per_m, wanted),
+          wanted,
+          source.at(mul_add(p.z, 0.5F, p.x) * per_m, mul_add(p.z, 0.4F, p.y) * per_m, wanted),
           noise);
     }
     store(clamp(mul_add(noise.x, cosine, noise.y * sine), -0.6F, kMostSize), &lives.size[i]);
@@ -177,8 +176,8 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
                                 load(&body.distance_m[i]) - load(&districts.swell_voxels[i])) *
                         voxel_m;
     // Bending and squashing shorten the tile's distances.
-    const Float scale = points.surplus != nullptr ? flattening / mul_add(waning, kWaningSquash, 1.0F)
-                                                  : flattening;
+    const Float scale =
+        points.surplus != nullptr ? flattening / mul_add(waning, kWaningSquash, 1.0F) : flattening;
     store(own_m, &heap_m[i]);
     store(0.0F, &values.majorant[i]);
     store((own_m - (furthest_m + kTornSwelling * reach_m)) * 0.4F * scale, &values.majorant_m[i]);
@@ -192,14 +191,16 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
     const Float z_m = load(&points.z[i]);
     const Float waning = waning_at(points, i);
     const Float dearth = load(&districts.dearth[i]);
-    const Float shrunk_m = select(load(&heap_m[i]) < close_m, dearth * (kDearthVoxels * voxel_m), 0.0F);
+    const Float shrunk_m =
+        select(load(&heap_m[i]) < close_m, dearth * (kDearthVoxels * voxel_m), 0.0F);
     const HeapPoint point{
         load(&heap_m[i]) + mul_add(load(&lives.size[i]), -life_m, shrunk_m),
         z_m - mul_add(load(&lives.base_lift[i]), 0.45F * base_m, base_m),
         mul_add(waning, kWaningDecay, mul_add(load(&lives.growth[i]), -1.3F, dearth)),
         per_condensing_m};
     store(shape(point, i, body) * (1.0F - waning) * load(&districts.water[i]), &values.peak[i]);
-    store(max(load(&body.distance_m[i]), z_m + (0.5F * reach_m - thickness_m)), &body.distance_m[i]);
+    store(max(load(&body.distance_m[i]), z_m + (0.5F * reach_m - thickness_m)),
+          &body.distance_m[i]);
     store(load(&body.gap_m[i]) * flattening, &body.gap_m[i]);
   }
   erosion.carve(points, body, values);
