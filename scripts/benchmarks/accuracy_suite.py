@@ -64,7 +64,7 @@ def run(bench: Bench) -> None:
         scene = [preset, *(word for change in [*changes, "sun.disc=false"]
                            for word in ("--set", change))]
         references = [reference(bench, name, scene, samples) for samples in REFERENCE_SAMPLES]
-        bench.once(WELKIN, "render", *scene, "--size", "640x360", "-o", "fast.exr",
+        bench.once(WELKIN, "render", *scene, "--size", "1280x720", "-o", "fast.exr",
                    "--pass", "opacity=opacity.exr")
         opacity = blocks(luminance(bench.folder / "opacity.exr"))
         ours, first, second = (

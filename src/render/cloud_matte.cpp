@@ -36,8 +36,6 @@ std::vector<LayerCrossing> cross_layers(const World& world, const RayBatch& seen
   const Bend& bend = world.terrain.bend;
   const RayBatch rays = bend.traced(seen);
   const FloatBatch reach_m = reach_of(world, rays);
-  StepControl stepping = view_stepping(rays.footprint, coarsest_rad(world));
-  stepping.span_m = kFarM;
   std::vector<LayerCrossing> crossings;
   for (size_t body = 0; body < world.bodies.size(); ++body) {
     RaySegments segments;
@@ -46,6 +44,8 @@ std::vector<LayerCrossing> cross_layers(const World& world, const RayBatch& seen
     segments.end_m = reach_m;
     segments.footprint_m.fill(rays.start_footprint_m());
     const Medium& medium = world.bodies[body].medium;
+    StepControl stepping = view_stepping(medium, rays.footprint, coarsest_rad(world));
+    stepping.span_m = kFarM;
     march(medium, static_cast<float>(medium.extinction_per_m), stepping, segments);
     for (int i = 0; i < kBatchSize; ++i) {
       const float depth = segments.depth[i];

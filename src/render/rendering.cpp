@@ -96,13 +96,19 @@ void shade_for_meter(const World& world, const ShadeFunction& shade, Image& imag
     image.at(pixels[i].x, pixels[i].y) = colors[i / kBatchSize].at(i % kBatchSize);
 }
 
-/// Meters a physical sky, and paints what is too small for rays to find. That joins `sky` too.
+Metering meter_world(const World& world, const Image& image) {
+  std::vector<Vec3> discs;
+  if (const auto& heavens = world.heavens) {
+    discs.push_back(heavens->sun.shape.direction());
+    if (heavens->moon) discs.push_back(heavens->moon->shape.direction());
+  }
+  return world.heavens || world.standard_sky ? meter(image, world.camera, discs) : Metering();
+}
+
+/// Paints what is too small for rays to find. That joins `sky` too.
 void add_lights(const World& world, const Heavens& heavens, SkySamples& sky, Rendering& result) {
   const auto nits_per_unit = static_cast<float>(world.nits_per_unit);
   const Occlusion clouds = [&](const RayBatch& rays) { return see_through_clouds(world, rays); };
-  std::vector<Vec3> discs{heavens.sun.shape.direction()};
-  if (heavens.moon) discs.push_back(heavens.moon->shape.direction());
-  result.metering = meter(result.image, world.camera, discs);
   if (heavens.stars) {
     const std::vector<Starlight> stars = visible_stars(
         *heavens.stars, world.lights[0].air, world.terrain.altitude_m, world.terrain.bend, clouds);
@@ -147,8 +153,15 @@ Sampling sampling_for(const World& world) {
 }
 
 Image shade_image(const World& world, const ShadeFunction& shade, const Raster<Matte>& matte,
-                  const ProgressCallback& on_progress) {
-  const Sampling sampling = sampling_for(world);
+                  Metering& metering, const ProgressCallback& on_progress) {
+  Sampling sampling = sampling_for(world);
+  if (world.heavens || world.standard_sky) {
+    // Before edges are refined, which those outside a window never are.
+    sampling.on_first_rays = [&](Image& image) {
+      shade_for_meter(world, shade, image);
+      metering = meter_world(world, image);
+    };
+  }
   const std::optional<PaintedSky>& backdrop = world.lights[0].painted_sky;
   if (backdrop && backdrop->is_transparent && matte.width() > 0)
     return render_transparent(world, shade, sampling, matte, on_progress);
@@ -174,18 +187,18 @@ Rendering render_world(const World& world, const RenderExtras& extras,
   ShadeFunction shade;
   if (world.is_path_traced) {
     result.image = trace_image(world, on_picture);
+    result.metering = meter_world(world, result.image);
   } else {
     const double lighting_share = world.bodies.empty() ? 0 : 0.4;
     shade = shading_of(world, shader.emplace(world, part_of(on_picture, 0, lighting_share)));
-    result.image = shade_image(world, shade, result.matte, part_of(on_picture, lighting_share, 1));
+    result.image = shade_image(world, shade, result.matte, result.metering,
+                               part_of(on_picture, lighting_share, 1));
   }
   if (world.heavens || world.standard_sky) {
-    if (shade) shade_for_meter(world, shade, result.image);
     SkySamples sky = extras.report ? sample_sky(world, shade) : SkySamples();
     if (world.heavens) {
       add_lights(world, *world.heavens, sky, result);
     } else {
-      result.metering = meter(result.image, camera, {});
       result.light.emplace();
     }
     if (extras.report && result.light) measure_sky(world, sky, *result.light);

@@ -226,7 +226,10 @@ LightingJob lighting_job(const World& world, const Illuminant& light) {
   ViewDistribution view =
       view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples);
   view.footprint = world.camera.blank_rays(world.samples).footprint;
-  view.spacing_rad = world.camera.footprint(1);
+  // In a smaller picture, the few pixels over which rays share light would blur a whole rim.
+  constexpr double kFewestSharingPixels = 5e5;
+  const bool is_large = 1.0 * world.camera.width * world.camera.height >= kFewestSharingPixels;
+  view.spacing_rad = is_large ? world.camera.footprint(1) : kFarM;
   view.coarsest_rad = coarsest_rad(world);
   return {world.bodies,
           {*tables.atmosphere, *tables.cloud_light, *tables.cloud_dome, tables.haze.get(),

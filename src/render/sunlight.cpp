@@ -9,7 +9,7 @@ const auto kDiscPartRad = static_cast<float>(kSunRadiusRad * std::sqrt(kPi / kBa
 FloatBatch pass_bodies(const World& world, float footprint_rad, RaySegments& segments) {
   for (const CloudBody& body : world.bodies)
     march(body.medium, static_cast<float>(body.medium.extinction_per_m),
-          view_stepping(footprint_rad), segments);
+          view_stepping(body.medium, footprint_rad), segments);
   return transmittance_of(segments);
 }
 

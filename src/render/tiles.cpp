@@ -147,6 +147,7 @@ Image render_all(const ShadeFunction& shade, const Camera& camera, const Samplin
     }
     progress.finish_task();
   });
+  if (sampling.on_first_rays) sampling.on_first_rays(image);
   if (refines)
     refine_edges(shade, camera, sample_pattern(sampling.samples), image, matte,
                  part_of(on_progress, 0.6, 1));

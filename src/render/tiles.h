@@ -16,6 +16,8 @@ struct Sampling {
   Where where = kEverywhere;
   double low_cosine = 0;  ///< Of the zenith angles that are near the horizon.
   double high_cosine = 0;
+  /// Gets the picture before its edges have more rays.
+  std::function<void(Image&)> on_first_rays = {};
 };
 
 /// Averages the light over each pixel, with a box filter. If given, `matte` has the camera's

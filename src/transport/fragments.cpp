@@ -67,16 +67,11 @@ void Fragments::append(const Fragments& from, int i) {
   ray[count++] = from.ray[i];
 }
 
-StepControl view_stepping(float ray_footprint, float coarsest_rad) {
-  return {std::min(ray_footprint, coarsest_rad)};
-}
-
-StepControl Fragmentation::stepping(float ray_footprint) const {
-  StepControl control = view_stepping(ray_footprint, coarsest_rad);
+StepControl view_stepping(const Medium& medium, float ray_footprint, float coarsest_rad) {
   // A longer step puts the surface too deep, which darkens far cloud by as much as a third.
-  const float free_paths = coarsest_rad > kCoarsestRad ? 2 : 1;
-  control.longest_m = free_paths / extinction_per_m;
-  return control;
+  const double free_paths = coarsest_rad > kCoarsestRad ? 6 : 3;
+  return {.footprint_per_m = std::min(ray_footprint, coarsest_rad),
+          .longest_m = static_cast<float>(free_paths / (medium.extinction_per_m + 1e-12))};
 }
 
 void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& distance_m) {
@@ -88,7 +83,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
                    const RayBatch& rays, FloatBatch& end_m) {
   constexpr int kMostPieces = 40;
 
-  StepControl stepping = cut.stepping(rays.footprint);
+  StepControl stepping = view_stepping(medium, rays.footprint, cut.coarsest_rad);
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
   // stratocumulus.
   stepping.span_m = static_cast<float>(medium.bounds.height_m()) / cut.spans;

@@ -36,12 +36,11 @@ struct Fragmentation {
   float coarsest_rad = kCoarsestRad;
   float growth = 1.7F;  ///< From one piece's depth to the next's.
   float spans = 7;      ///< A piece reaches at most the medium's height over this.
-
-  [[nodiscard]] StepControl stepping(float ray_footprint) const;
 };
 
 /// How view rays of this footprint step through a cloud.
-StepControl view_stepping(float ray_footprint, float coarsest_rad = kCoarsestRad);
+StepControl view_stepping(const Medium& medium, float ray_footprint,
+                          float coarsest_rad = kCoarsestRad);
 
 /// Rays stop at `end_m`, which is lowered to where this layer hides the rest.
 CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,

@@ -129,7 +129,7 @@ class Lattice::Cache {
   void add_tap(const Sites& query, int i, int level, const Evaluate& evaluate) {
     const std::array point_m{query.point_m.x[i], query.point_m.y[i], query.point_m.z[i]};
     if (level == kLatticeLevels)
-      return taps_.push_back({add_node(point_m, query.footprint_m[i], 0, evaluate), true});
+      return taps_.push_back({add_node(point_m, query.footprint_m[i], evaluate), true});
     const float cell_m = finest_m_ * static_cast<float>(1U << level);
     const float per_m = 1 / cell_m;
     Index index;
@@ -154,19 +154,17 @@ class Lattice::Cache {
         return static_cast<float>(index[axis]) * cell_m + anchor_m_[axis];
       };
       if (number == NumberTable::kNone)
-        number =
-            add_node({at_m(0), at_m(1), at_m(2)}, cell_m * footprint_per_cell_, cell_m, evaluate);
+        number = add_node({at_m(0), at_m(1), at_m(2)}, cell_m * footprint_per_cell_, evaluate);
       corners[corner] = number;
     }
     return static_cast<uint32_t>(cells_.size() - 1);
   }
 
-  uint32_t add_node(const std::array<float, 3>& point_m, float footprint_m, float cell_m,
+  uint32_t add_node(const std::array<float, 3>& point_m, float footprint_m,
                     const Evaluate& evaluate) {
     if (pending_.count == kBatchSize) flush(evaluate);
     pending_.point_m.set(pending_.count, {point_m[0], point_m[1], point_m[2]});
     pending_.footprint_m[pending_.count] = footprint_m;
-    pending_.cell_m[pending_.count] = cell_m;
     return static_cast<uint32_t>(nodes_.size()) + pending_.count++;
   }
 

@@ -15,8 +15,7 @@ namespace welkin {
 struct Sites {
   Vec3Batch point_m{};
   FloatBatch footprint_m{};
-  /// In a query, the width of the cells that will do; past the coarsest, a site is evaluated where
-  /// it lies. For those that are evaluated, it is that of a node's cell, or 0.
+  /// In a query, the width of the cells that will do. Past the coarsest, a site is its own node.
   FloatBatch cell_m{};
   int count = 0;
 };

@@ -42,13 +42,7 @@ void march_to_sun(const TransportScene& scene, const ScaledMedium& layer, const 
                   SiteValues& values) {
   constexpr float kGrowthPerM = 0.1F;
   RaySegments segments = segments_from(sites, kDeepestSharp);
-  // Interpolation spreads the depth within a cloud to its lit surface. Tuned to keep the mean
-  // light.
-  constexpr float kHeadStartCells = 0.2F;
-  for (int i = 0; i < sites.count; i += kLanes) {
-    store(splat(scene.sun), segments.direction, i);
-    store(load(&sites.cell_m[i]) * kHeadStartCells, &segments.start_m[i]);
-  }
+  for (int i = 0; i < sites.count; i += kLanes) store(splat(scene.sun), segments.direction, i);
   for (const bool own : {true, false}) {
     for (const ScaledMedium& other : scene.layers) {
       if ((&other == &layer) == own)

@@ -181,7 +181,8 @@ int share_paths(const TransportScene& scene, const ScaledMedium& layer, int path
 void start_paths(const ScaledMedium& layer, const TrainingConfig& config, int batch,
                  std::span<const SampledFragment> stretches, const Probes& probes,
                  std::vector<LightPath>& paths) {
-  const StepControl stepping = config.cut.stepping(config.view.footprint);
+  const StepControl stepping =
+      view_stepping(layer.medium, config.view.footprint, config.cut.coarsest_rad);
   const uint32_t seed = derive_seed(config.seed, batch);
   RandomSequence random(seed, 0);
   for (int round = 0; round < kMostPathsEach; ++round) {

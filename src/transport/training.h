@@ -24,7 +24,7 @@ struct ViewDistribution {
   double aspect = 1;  ///< Width over height.
   double solid_angle_sr = 0;
   float footprint = 0;    ///< That of the picture's rays.
-  float spacing_rad = 0;  ///< Between its pixels. It is in metres if the rays are parallel.
+  float spacing_rad = 0;  ///< As for `Survey`.
   /// Not 0 if the rays are parallel. This length then stands for a radian, in every angle.
   double metres_per_rad = 0;
   float coarsest_rad = kCoarsestRad;  ///< Volumes are marched no more coarsely than this.

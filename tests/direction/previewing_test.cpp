@@ -48,8 +48,8 @@ TEST_CASE("a region holds the whole picture's pixels, at its exposure") {
   REQUIRE(part.height() == 43);
   CHECK(largest_gap(linear_pixels(part), linear_pixels(whole), 70, 9) == 0);
   CHECK(largest_gap(part.pass("opacity"), whole.pass("opacity"), 70, 9) == 0);
-  // The dither differs, and outside the region the meter has one ray for each pixel that it reads.
-  if (whole.alpha().empty()) CHECK(largest_gap(part.codes(), whole.codes(), 70, 9) <= 3);
+  // The dither differs.
+  if (whole.alpha().empty()) CHECK(largest_gap(part.codes(), whole.codes(), 70, 9) <= 2);
 }
 
 TEST_CASE("a path-traced region is the whole picture's, but for noise") {

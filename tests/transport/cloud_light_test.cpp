@@ -61,7 +61,8 @@ TEST_CASE("a deck matches van de Hulst's slabs in radiance and illuminance") {
 }
 
 TEST_CASE("decks of droplets match the reference") {
-  const std::string clouds = deck(GENERATE(1, 4, 16, 64), R"({"type": "mie"})");
+  const int depth = GENERATE(1, 4, 16, 64);
+  const std::string clouds = deck(depth, R"({"type": "mie"})");
   const std::vector<std::string> view{clouds, R"(camera={"elevation_deg": 60, "fov_deg": 30})",
                                       "sun.elevation_deg=40"};
   std::vector<std::string> traced = view;
@@ -70,7 +71,15 @@ TEST_CASE("decks of droplets match the reference") {
   const RenderedFrame truth = render(kBare, traced);
   CAPTURE(clouds);
   CHECK(luminance(mean_color(ours.image)) == near(luminance(mean_color(truth.image)), 0.05));
-  CHECK(ours.light->sky_lux == near(truth.light->sky_lux, 0.05));
+  if (depth < 64) {
+    CHECK(ours.light->sky_lux == near(truth.light->sky_lux, 0.05));
+    return;
+  }
+  // Few of the reference's paths for the report get through this. The law for thick layers holds.
+  const double rise = std::sin(radians(40));
+  const double g = world_of(ours.scene).bodies[0].medium.phase->mean_cosine;
+  CHECK(ours.light->sky_lux ==
+        near(rise * 4 * (1 + 2 * rise) / 7 / ((1 - g) * depth + 1.428), 0.04));
 }
 
 TEST_CASE("thinning a cloud converges on the clear sky, with no dark outline") {

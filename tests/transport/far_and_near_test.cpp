@@ -28,8 +28,8 @@ TEST_CASE("the haze before a near cloud has no line at eye level") {
       "clouds": [{"type": "volumetric", "genus": "shapes", "detail": 0, "albedo": 0,
                   "shapes": [{"center_m": [0, 2500, 1500], "radii_m": [900, 300, 900]}]}]})")
                           .image;
-  const float mean = mean_color(image).g;
-  for (int y = 0; y < image.height(); ++y) CHECK(image.at(4, y).g == near(mean, 0.06));
+  for (int y = 10; y < image.height(); ++y)
+    CHECK(image.at(4, y).g == near(image.at(4, y - 10).g, 0.02));
 }
 
 }  // namespace
