@@ -162,6 +162,16 @@ void look_through_haze(const ViewTable& table, const RayPoints& points, HazeBatc
     }
   }
   for (int i = 0; i < points.count; ++i) {
+    // Haze gains most at the start of a long slice. Tuned for no step at the horizon from 1,500 m.
+    constexpr float kSaturation = 0.75F;
+    constexpr int kSeen = ViewTable::kThird + 1;
+    for (int side = 0; side < 2 && points.opacity[i] > 0; ++side) {
+      const size_t texel = lookups.texel[i] + side * table.size.azimuths;
+      const Block* ends = &table.texels[texel * table.size.slices + slice[side][i]];
+      const float passed = std::sqrt((ends[1][kSeen] + 1e-20F) / (ends[0][kSeen] + 1e-20F));
+      float& share = slice_fraction[side][i];
+      share /= 1 - (1 - share) * kSaturation * (1 - passed);
+    }
     const auto fetch = [&](uint32_t texel, int side) {
       const size_t first = size_t{texel} * table.size.slices + slice[side][i];
       return lerp(load(table.texels[first]), load(table.texels[first + 1]),

@@ -42,7 +42,9 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
             .air_paths = static_cast<int>(16000 * square(air_scale)),
             .first_depth = scale < 1 ? 0.7F : 0.5F,
             .shade_detail = 0.35 * std::max(air_scale, 0.5),
-            .spans = scale < 0.5 ? 3.0F : 5.0F};
+            .spans = camera.is_parallel() ? Fragmentation().spans
+                     : scale < 0.5        ? 3
+                                          : 5};
   }
   if (quality == Quality::kHigh)
     return {.paths = paths(5),

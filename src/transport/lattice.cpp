@@ -118,7 +118,7 @@ class Lattice::Cache {
     constexpr float kFadeFrom = 1.6F;
     const float cells =
         std::clamp(query.cell_m[i] / finest_m_, 1.0F, 1.0F * (1U << kLatticeLevels));
-    const int level = std::bit_width(static_cast<unsigned>(cells)) - 1;
+    const int level = 31 - std::countl_zero(static_cast<uint32_t>(cells));
     const float fade = (cells / static_cast<float>(1U << level) - kFadeFrom) / (2 - kFadeFrom);
     add_tap(query, i, level, evaluate);
     if (fade <= 0) return;

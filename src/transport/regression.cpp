@@ -119,7 +119,7 @@ RadianceRegression::RadianceRegression(std::span<const TrainingBatch> samples, F
   for (int k = kConstant + 1; is_scaled_ && k < Network::kInputs; ++k)
     scalings_[k] = standardize(static_cast<Feature>(k), examples);
   const int steps =
-      std::clamp(kEpochs * static_cast<int>(examples.size() / kBatchSize), 600, 20000);
+      std::clamp(kEpochs * static_cast<int>(examples.size() / kBatchSize), 350, 20000);
   Network::Inputs inputs;
   Network::Hidden hidden;
   Network::Outputs sources{}, seen{}, outputs;

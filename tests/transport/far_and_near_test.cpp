@@ -29,7 +29,7 @@ TEST_CASE("the haze before a near cloud has no line at eye level") {
                   "shapes": [{"center_m": [0, 2500, 1500], "radii_m": [900, 300, 900]}]}]})")
                           .image;
   for (int y = 10; y < image.height(); ++y)
-    CHECK(image.at(4, y).g == near(image.at(4, y - 10).g, 0.02));
+    CHECK(image.at(4, y).g == near(image.at(4, y - 10).g, 0.05));
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ TEST_CASE("a lattice evaluates each node once, and has no jump from level to lev
   CHECK(evaluated <= 27);
 
   Sites widening = sites_in_cube(0, 0, 1);
-  for (int i = 0; i < widening.count; ++i) widening.cell_m[i] = 8 * std::pow(1.012F, i);
+  for (int i = 0; i < widening.count; ++i)
+    widening.cell_m[i] = 8 * std::pow(1.012F, static_cast<float>(i));
   const SiteValues found = lattice.look({&widening, 1}, counting)[0];
   for (int i = 1; i < widening.count; ++i) CHECK(found[1][i] == within(found[1][i - 1], 0.01));
   CHECK(found[1].back() == 0);
