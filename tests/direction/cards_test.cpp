@@ -106,15 +106,22 @@ TEST_CASE("one cloud under a transparent sky is a bright card that is framed to 
 TEST_CASE("the orthographic camera's light is the path tracer's") {
   const std::vector<std::string> on_black{"sky.type=color", "sky.color=[0, 0, 0]", "image.width=16",
                                           "image.height=16", "image.samples=64"};
-  const Image fast = render(kCardBall, on_black).image;
   SceneSettings scene = settings_of(kCardBall, on_black);
+  // One draft's light has 3% of noise.
+  constexpr uint32_t kSeeds = 6;
+  Image fast(16, 16);
+  std::ranges::fill(fast.pixels(), Rgb());
+  for (scene.seed = 0; scene.seed < kSeeds; ++scene.seed) {
+    std::ranges::transform(render_scene(scene).image.pixels(), fast.pixels(), fast.pixels().begin(),
+                           [](Rgb more, Rgb sum) { return sum + more * (1.0F / kSeeds); });
+  }
   scene.quality = Quality::kReference;
-  scene.image.samples = 512;
+  scene.image.samples = 2048;
   const Image traced = render_scene(scene).image;
   for (const int left : {0, 8}) {
     for (const int top : {0, 8})
       CHECK(mean_color(fast, left, top, left + 8, top + 8).g ==
-            near(mean_color(traced, left, top, left + 8, top + 8).g, 0.06));
+            near(mean_color(traced, left, top, left + 8, top + 8).g, 0.045));
   }
 }
 
