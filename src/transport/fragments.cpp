@@ -126,10 +126,11 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
     const bool is_last = pieces[ray] == kMostPieces;
     segments.start_m[ray] = reached_m;
     segments.end_m[ray] = end_m[ray];
-    // Detail counts for less the deeper it lies.
+    // Detail counts for less the deeper it lies. Much wider than a pixel, its steps would stipple.
+    const float own_m = rays.start_footprint_m() + reached_m * stepping.footprint_per_m;
     segments.footprint_m[ray] =
         rays.start_footprint_m() +
-        std::min(0.3F / cut.extinction_per_m, 12.0F) * std::min(total, 2.0F);
+        std::min({0.3F / cut.extinction_per_m, 12.0F, 4 * own_m}) * std::min(total, 2.0F);
     segments.limit[ray] = next_cut(cut, is_last ? kOpaqueDepth : total) - total;
     return is_last ? kFarM : stepping.span_m;
   });

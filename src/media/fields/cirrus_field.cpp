@@ -17,8 +17,8 @@ namespace {
 
 // Tuned by eye against photographs of cirrus uncinus.
 constexpr float kTexelsPerScale = 260;
-constexpr float kFrayAcrossTexels = 34;
-constexpr float kFrayAlongTexels = 60;
+constexpr float kFrayAcrossTexels = 20;
+constexpr float kFrayAlongTexels = 38;
 constexpr float kFallMPerS = 0.3F;  // Of the eddies, with the ice.
 constexpr float kSmallEddyTexels = 5;
 constexpr float kVeilIce = 0.13F;
@@ -98,7 +98,7 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
     store(at, veils.in_map, i);
     const float per_m = 0.5F / texel_m;
     store(
-        Float3{mul_add(p.z, 0.5F, p.x) * 0.8F, mul_add(p.x, 0.11F, p.y),
+        Float3{mul_add(p.z, 0.5F, p.x) * 0.55F, mul_add(p.x, 0.11F, p.y),
                mul_add(p.x, 0.071F, mul_add(p.y, 0.113F, p.z + kFallMPerS * field.moment.time_s))} *
                 per_m +
             splat(Vec3{1.0 * (layer.seed & 127U), 0, 0}),
@@ -123,8 +123,8 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
                     points.count, large);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(veils.in_eddies, i);
-    store(Float3{mul_add(p.y, 0.6F, p.x * 0.8F), mul_add(p.x, -0.6F, p.y * 0.8F),
-                 mul_add(load(&large.second[i]), 5.0F, p.z)} *
+    store(Float3{mul_add(p.y, 0.5F, p.x * 0.8F), mul_add(p.x, -0.6F, p.y * 0.8F),
+                 mul_add(load(&large.second[i]), 2.0F, p.z * 2.0F)} *
               3.7F,
           veils.in_eddies, i);
   }
@@ -143,11 +143,11 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
       return mul_add(load(&(small.*channel)[i]) - 0.5F, narrow * share,
                      (load(&(large.*channel)[i]) - 0.5F) * wide);
     };
-    store(mul_add(both(&TexelBatch::first, 0.45F), kFrayAcrossTexels, load(&veils.in_map.y[i])),
+    store(mul_add(both(&TexelBatch::first, 0.65F), kFrayAcrossTexels, load(&veils.in_map.y[i])),
           &veils.in_map.y[i]);
-    store(mul_add(both(&TexelBatch::second, 0.45F), kFrayAlongTexels, load(&veils.in_map.x[i])),
+    store(mul_add(both(&TexelBatch::second, 0.55F), kFrayAlongTexels, load(&veils.in_map.x[i])),
           &veils.in_map.x[i]);
-    store(both(&TexelBatch::second, 0.9F), &clumps[i]);
+    store(both(&TexelBatch::second, 0.8F), &clumps[i]);
   }
   field.streaks->look(veils.in_map.x, veils.in_map.y, points.count, streaks);
   for (int i = 0; i < points.count; i += kLanes) {
@@ -155,14 +155,14 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
     const Float soft = load(&streaks.second[i]);
     const Float streak = lerp(soft, load(&streaks.first[i]),
                               octave_fade(load(&points.footprint_m[i]) * (0.15F / texel_m)) *
-                                  std::min(0.85F * detail, 1.0F));
+                                  std::min(0.75F * detail, 1.0F));
     // The heads boil, and the tails have been smoothed by their fall.
     const Float clump = max(mul_add(load(&clumps[i]), mul_add(soft, 3.0F, 1.2F), 1.0F), 0.0F);
     const Float fibres = streak * streak * saturate(mul_add(amount, 1.2F, 0.8F));
     // Where the air is moist, old streaks merge into a patchy veil.
     const Float veil =
         max(mul_add(load(&clumps[i]), 0.15F, mul_add(streak, 0.4F, amount + 0.2F)), 0.0F);
-    const Float ice = mul_add(veil * veil, kVeilIce, fibres * kFibreIce) * clump * clump;
+    const Float ice = mul_add(veil * veil, kVeilIce, fibres * kFibreIce * clump) * clump;
     store(ice * load(&veils.envelope[i]) / mul_add(ice * load(&veils.envelope[i]), 0.8F, 1.0F),
           &values.inside[i]);
   }

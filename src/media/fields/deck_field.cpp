@@ -158,7 +158,9 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
                         static_cast<float>(field.layer.detail),
                         derive_seed(field.layer.seed, 1),
                         field.moment.time_s,
-                        style.rim_density};
+                        style.rim_density,
+                        nullptr,
+                        2};  // On so soft an edge, a third size is grit.
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);
@@ -195,7 +197,8 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
               (std::lerp(0.46F, style.steepness, gaps) * pattern_m) / flatness,
           &body.distance_m[i]);
     store(ragged, &body.ragged[i]);
-    store(kFarM, &body.gap_m[i]);
+    // The walls of cells are steeper than their distance tells, and a long step would miss them.
+    store(mul_add(abs(load(&body.distance_m[i])), 0.25F, 0.06F * erosion.cell_m), &body.gap_m[i]);
     // The fullest parts are dense right to their surface.
     const Float soft = mul_add(max(filled, 0.0F) * filled * filled, -style.firming, 1.0F);
     store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F) * soft, &body.edge_m[i]);

@@ -13,7 +13,7 @@ inline constexpr DeckStyle kStratocumulusStyle{.cells = 1.8F,
                                                .driest = 0.1F,
                                                .ragged = 0.6F,
                                                .erosion_cell = 0.55F,
-                                               .edge = 0.2F,
+                                               .edge = 0.13F,
                                                .rim_density = 0.18F};
 
 inline constexpr DeckStyle kStratusStyle{.cells = 1.3F,
@@ -24,7 +24,7 @@ inline constexpr DeckStyle kStratusStyle{.cells = 1.3F,
                                          .driest = 0.2F,
                                          .ragged = 0.9F,
                                          .erosion_cell = 0.45F,
-                                         .edge = 0.35F,
+                                         .edge = 0.24F,
                                          .firming = 0.25F};
 
 inline constexpr DeckStyle kNimbostratusStyle{.cells = 1.5F,

@@ -14,14 +14,15 @@ namespace welkin::HWY_NAMESPACE {
 namespace {
 
 // The noise volume is read at up to three sizes. Gains are in cells of the coarsest.
-constexpr int kSizes = 3;
 constexpr float kFiner = 6.3F;
+constexpr double kCurlTexels = 1.1;  // Any more is marbling.
 constexpr double kRiseMPerS = 0.8;
 // Tuned by eye: billows against photographs of congestus, and wisps against humilis.
 constexpr float kBillowGain = 1.1F;
 constexpr float kWispGain = 2.05F;
 constexpr float kBillowPersistence = 0.24F;
-constexpr std::array<float, kSizes> kWispPersistence{0.37F, 0.11F, 0};  // Any more is stipple.
+constexpr std::array<float, Erosion::kMostSizes> kWispPersistence{0.37F, 0.065F,
+                                                                  0};  // Any more is stipple.
 
 /// Turned, so that two sizes never line up, but little enough that wisps still follow the wind.
 HWY_INLINE Float3 next_size(Float3 p) {
@@ -63,7 +64,7 @@ class Carver {
       displace(gains, size == 0);
       gains.billow_m *= kBillowPersistence;
       gains.wisp_m *= kWispPersistence[size];
-      pass_on(gains, size + 1 == kSizes ? kFarM : kFiner);
+      pass_on(gains, size + 1 == erosion_.sizes ? kFarM : kFiner);
     }
   }
 
@@ -166,7 +167,7 @@ class Carver {
       const Mask kept = (count_from(i) < splat(count)) & prospect.matters;
       if (none(kept)) continue;
       // Each size drags the next along, which curls it.
-      const Float3 p = next_size(mul_add(splat(Vec3{1, -0.8, 0.6} * 2.0F),
+      const Float3 p = next_size(mul_add(splat(Vec3{1, -0.8, 0.6} * kCurlTexels),
                                          (load(&texels_.second[i]) - 0.5F) * ragged, texel_at(i)));
       queue_.keep({queue_.get(kPoint, i), p.x, p.y, p.z, distance_m, footprint, ragged,
                    queue_.get(kEdge, i), queue_.get(kCrease, i)},

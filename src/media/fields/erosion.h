@@ -17,6 +17,7 @@ struct Body {
 struct Erosion {
   /// Tuned for torn edges of cumulus that are neither cotton wool nor opaque crumbs.
   static constexpr float kRimDensity = 0.08F;
+  static constexpr int kMostSizes = 3;
 
   /// The surface moves out no further than this.
   [[nodiscard]] float reach_m() const { return 0.55F * cell_m * strength; }
@@ -33,6 +34,7 @@ struct Erosion {
   float rim_density = kRimDensity;  ///< At the very edge of a torn part, as a share of that within.
   /// If not null, how much each point's lengths have been magnified. The blur has not been.
   const FloatBatch* zoom = nullptr;
+  int sizes = kMostSizes;  ///< At which the noise is read.
 };
 
 }  // namespace welkin
