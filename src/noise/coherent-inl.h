@@ -76,7 +76,7 @@ class CoherentNoise {
   int misses_ = 0;
   float column_ = 0.5F;  // No cell yet.
   float row_ = 0.5F;
-  std::array<Corners, 3> channels_;
+  std::array<Corners, 3> channels_{};
 };
 
 }  // namespace welkin::HWY_NAMESPACE

@@ -27,9 +27,16 @@ void place_fragments(float start_footprint_m, float footprint, Fragments& batch)
     store(mul_add(load(batch.direction, i), distance_m, load(batch.point_m, i)), batch.point_m, i);
     store(distance_m * footprint + start_footprint_m, &batch.footprint_m[i]);
     const Float depth = load(&batch.depth[i]);
-    // The last piece stands for all behind it, or a bright sky would show through thick cloud.
-    store(select(load(&batch.depth_before[i]) + depth >= kOpaqueDepth, 1.0F, -expm1(-depth)),
-          &batch.opacity[i]);
+    // The last piece stands for all behind it, or a bright sky would show through thick cloud. That
+    // sets in gradually, or a thin place would show as a patch.
+    const auto kept = [](Float so_far) {
+      constexpr float kClosingDepth = 2;
+      return ease(saturate((kOpaqueDepth - so_far) * (1 / kClosingDepth)));
+    };
+    const Float before = load(&batch.depth_before[i]);
+    const Float opacity = -expm1(-depth);
+    const Float closed = 1.0F - kept(before + depth) / max(kept(before), 1e-20F);
+    store(lerp(opacity, 1.0F, closed), &batch.opacity[i]);
   }
 }
 
