@@ -64,14 +64,24 @@ def steadiness(bench: Bench) -> None:
                 f"99% under {np.percentile(jitter, 99):.1f}; of the picture's mean {pump:.2f}")
 
 
+def unrounded_codes(bench: Bench, name: str) -> Any:
+    """A PNG's grey codes without their rounding and dither: its own curve, applied to the EXR."""
+    codes = 255 * oiio.ImageBuf(str(bench.folder / f"{name}.png")).get_pixels().mean(2)
+    light = np.log(oiio.ImageBuf(str(bench.folder / f"{name}.exr")).get_pixels()[..., :3] + 1e-6)
+    red, green, blue = ((light - light.mean()) / light.std()).reshape(-1, 3).T
+    terms = np.stack([red**i * green**j * blue**k for i in range(6) for j in range(6 - i)
+                      for k in range(6 - i - j)], axis=1).astype(float)
+    weights = np.linalg.lstsq(terms[::7], codes.ravel()[::7], rcond=None)[0]
+    return (terms @ weights).reshape(codes.shape)
+
+
 def flight(bench: Bench) -> None:
     """Each frame's neighbours are warped onto it, by its distances and the camera's step."""
     width, height, step_m = 960, 540, 400 / 48
     bench.once(WELKIN, "render", "fly-through", "--size", f"{width}x{height}", "-o", "fly-##.png",
-               "--set", "wind.speed_m_per_s=0", "--set", "camera.elevation_deg=0",
-               "--pass", "distance=far-##.exr")
-    codes = [255 * oiio.ImageBuf(str(bench.folder / f"fly-{frame:02}.png")).get_pixels().mean(2)
-             for frame in range(48)]
+               "-o", "fly-##.exr", "--pass", "distance=far-##.exr",
+               "--set", "wind.speed_m_per_s=0", "--set", "camera.elevation_deg=0")
+    codes = [unrounded_codes(bench, f"fly-{frame:02}") for frame in range(48)]
     y, x = np.mgrid[:height, :width] + 0.5 - np.array([height, width])[:, None, None] / 2
     focal = width / 2 / np.tan(np.radians(35))
 
@@ -91,7 +101,7 @@ def flight(bench: Bench) -> None:
         jitters.append((before + after) / 2 - codes[frame])
     jitter = np.array(jitters)[:, 10:-10, 10:-10]
     in_blocks = jitter.reshape(46, 52, 10, 94, 10).mean(axis=(2, 4))
-    row(f"`fly-through`, {width}x{height}, standard: 8-bit codes",
+    row(f"`fly-through`, {width}x{height}, standard: codes before rounding",
         f"jitter {np.abs(jitter).mean():.2f}; "
         f"in blocks of 10 pixels {np.abs(in_blocks).mean():.2f}")
 
