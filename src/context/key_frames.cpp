@@ -6,7 +6,7 @@
 namespace welkin {
 namespace {
 
-// Over these, a blend of two fits differs from a frame's own by no more than two fits do.
+// Chosen by judgement, so that two keys show much the same clouds in much the same light.
 constexpr int kMostKeySpan = 16;
 constexpr double kMostKeyTimeS = 45;
 constexpr double kMostKeyMoveM = 200;

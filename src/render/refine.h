@@ -9,8 +9,8 @@
 
 namespace welkin {
 
-/// What must be shaded for this part to come out as in the whole picture. Rays that share a batch
-/// share some of their light.
+/// What must be shaded for this part to come out as in the whole picture. Edges are refined block
+/// by block, and found from a pixel's neighbours.
 PixelRect window_round(const PixelRect& part);
 
 /// Takes an image with one ray a pixel, and adds the rays of `pattern` wherever a pixel differs
