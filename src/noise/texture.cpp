@@ -22,24 +22,25 @@ void fill_noise_row(int y, int z, float* billows, float* wisps) {
   constexpr double kCells = 1.0 * NoiseVolume::kSide / NoiseVolume::kCellTexels;
   for (int x = 0; x < NoiseVolume::kSide; x += kLanes) {
     const Float3 unit = Float3{count_from(x), splat(y), splat(z)} * (1.0F / NoiseVolume::kSide);
-    const Float3 bent = tiling_stir<Domain::kSpace>(unit, 7, 0.3, 1);
+    const Float3 bent = tiling_stir<Domain::kSpace>(unit, 7, 0.2, 1);
     const auto bulges = [&](double cells, uint32_t seed) {
-      // Caps on a floor. The plain distance would look pitted, not swollen.
-      const Float squared =
-          tiling_cells<Domain::kSpace>(bent, {cells, cells, cells}, 0.2F, seed).first;
-      return (0.44F - safe_sqrt(mul_add(squared, -1 / 0.52F, 1.0F))) * 0.7F;
+      // Round caps that meet in creases. The plain distance would look pitted, not swollen.
+      return min(tiling_cells<Domain::kSpace>(bent, {cells, cells, cells}, 0.2F, seed).first,
+                 0.75F) -
+             0.31F;
     };
-    store(mul_add(bulges(kCells, 11), 0.6F,
-                  mul_add(bulges(17, 12), 0.42F, mul_add(bulges(35, 13), 0.25F, 0.5F))),
+    store(mul_add(bulges(kCells, 11), 0.42F,
+                  mul_add(bulges(17, 12), 0.45F, mul_add(bulges(35, 13), 0.32F, 0.5F))),
           billows + x);
     const Float3 stirred =
-        tiling_stir<Domain::kSpace>(tiling_stir<Domain::kSpace>(unit, 19, 0.55, 2), 8, 0.7, 3);
+        tiling_stir<Domain::kSpace>(tiling_stir<Domain::kSpace>(unit, 19, 0.4, 2), 8, 0.55, 3);
     const auto threads = [&](Vec3 cells, uint32_t seed) {
       return tiling_noise<Domain::kSpace>(stirred, cells, seed);
     };
-    store(mul_add(threads({5, 7, 8}, 21), 0.37F,
-                  mul_add(threads({10, 15, 17}, 22), 0.36F,
-                          mul_add(threads({19, 31, 33}, 23), 0.3F, 0.5F))),
+    store(mul_add(threads({4, 6, 11}, 21), 0.33F,
+                  mul_add(threads({8, 13, 22}, 22), 0.4F,
+                          mul_add(threads({19, 31, 33}, 23), 0.4F,
+                                  mul_add(threads({2, 3, 5}, 24), 0.14F, 0.5F)))),
           wisps + x);
   }
 }

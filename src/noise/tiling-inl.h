@@ -12,6 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 
+/// Like a sine, at a fifth of the cost.
+HWY_INLINE Float parabolic_wave(Float turns) {
+  const Float t = turns - floor(turns) - 0.5F;
+  return t * mul_add(abs(t), -16.0F, 8.0F);
+}
+
 /// What a lattice of `count` cells adds to the key of a corner along one axis.
 HWY_INLINE UInt tiling_key(Float index, double count, uint32_t stride) {
   return to_uint(index - floor((index + 0.5F) * splat(1 / count)) * splat(count)) * stride;

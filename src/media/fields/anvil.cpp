@@ -7,7 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/lane_queue-inl.h"
-#include "core/vector-inl.h"
+#include "noise/tiling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -16,18 +16,22 @@ namespace {
 // Tuned by eye against photographs of anvils from the air and from orbit. Heights are the storm's.
 constexpr float kAnvilDrift = 0.32F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
-constexpr float kAnvilRimThickness = 0.08F;
-constexpr float kAnvilFunnel = 0.52F;  // How far it would reach down the tower's axis.
-constexpr float kAnvilRoughness = 0.2F;
-constexpr float kAnvilEdge = 0.035F;
-constexpr float kIceAtRim = 0.13F;
+constexpr float kAnvilRimThickness = 0.07F;
+constexpr float kAnvilFunnel = 0.62F;  // How far it would reach down the tower's axis.
+constexpr float kAnvilRoughness = 0.3F;
+constexpr float kAnvilEdge = 0.028F;
+constexpr float kIceAtRim = 0.24F;
 constexpr float kIceAtTower = 0.75F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
-HWY_INLINE Float way_to_rim(Float3 p, Float spread) {
+/// Each pulse of the storm has pushed out a lobe of its own.
+HWY_INLINE Float way_to_rim(Float3 p, Float spread, Float own) {
   constexpr float kSquash = 1 - kAnvilDrift * kAnvilDrift;
   const Float along = p.x * kAnvilDrift;
-  return (sqrt(mul_add(mul_add(p.x, p.x, p.y * p.y), kSquash, along * along)) - along) /
+  const Float lobes = parabolic_wave(mul_add(p.x, 1.1F, mul_add(p.y, 0.5F, own))) *
+                      parabolic_wave(mul_add(p.y, 1.3F, mul_add(p.z, 1.5F, own * 0.37F)));
+  return mul_add(lobes, 0.09F, 1.13F) *
+         (sqrt(mul_add(mul_add(p.x, p.x, p.y * p.y), kSquash, along * along)) - along) /
          (mul_add(spread, 0.75F, 0.25F) * kSquash);
 }
 
@@ -35,16 +39,14 @@ HWY_INLINE Float way_to_rim(Float3 p, Float spread) {
 HWY_INLINE Float depth_in_anvil(Float out, Float z, Float spread) {
   const Float in = max(1.0F - out, 0.0F);
   const Float top = mul_add(out * out, -0.045F, mul_add(spread, 0.1F, kAnvilTop - 0.1F));
-  const Float thickness =
-      mul_add(in * in * mul_add(in, 0.6F, 0.4F), kAnvilFunnel, kAnvilRimThickness);
+  const Float thickness = mul_add(in * in * mul_add(in, 0.6F, 0.4F), kAnvilFunnel,
+                                  min(mul_add(in, 0.4F, 0.01F), kAnvilRimThickness));
   // The tropopause holds the top smooth.
   return min(min((top - z) * 1.6F, (z - top + thickness) / mul_add(in, 0.8F, 1.0F)),
-             (1.0F - out) * 0.22F);
+             (1.0F - out) * 0.35F);
 }
 
-// The most that the noise moves an anvil's surface out, and in.
-constexpr float kAnvilReach = 0.025F;
-constexpr float kAnvilBite = 0.06F;
+constexpr float kAnvilReach = 0.06F;  // The noise moves the surface out no further.
 
 enum AnvilItem : uint8_t {
   kAnvilPoint,
@@ -64,7 +66,7 @@ void find_anvils(const AnvilPoints& anvils, int count, FieldValues& values, Near
   for (int i = 0; i < count; i += kLanes) {
     const Float3 p = load(anvils.place, i);
     const Float spread = load(&anvils.spread[i]);
-    const Float out = way_to_rim(p, spread);
+    const Float out = way_to_rim(p, spread, load(&anvils.in_noise[i]));
     const Float depth = depth_in_anvil(out, p.z, spread);
     const Float height_m = load(&anvils.height_m[i]);
     const Float clear_m =
@@ -91,12 +93,12 @@ void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int all_p
   for (int i = 0; i < count; i += kLanes) {
     const NearAnvils::Entries s = near.get(i);
     // The outflow draws the noise into rays, and shear lays it in sheets.
-    const Float drawn = 56.0F / (s[kAnvilOut] + 0.45F);
+    const Float drawn = 30.0F / (s[kAnvilOut] + 0.45F);
     store(Float3{mul_add(s[kAnvilX], drawn * 0.6F, s[kAnvilOwn]), s[kAnvilY] * drawn,
-                 mul_add(s[kAnvilZ], 150.0F, mul_add(s[kAnvilOut], 9.0F, s[kAnvilOwn]))},
+                 mul_add(s[kAnvilZ], 90.0F, mul_add(s[kAnvilOut], 9.0F, s[kAnvilOwn]))},
           in_fibres, i);
     store(Float3{mul_add(s[kAnvilX], 150.0F, s[kAnvilOwn]),
-                 mul_add(s[kAnvilY], 190.0F, s[kAnvilX] * 30.0F), s[kAnvilZ] * 260.0F},
+                 mul_add(s[kAnvilY], 190.0F, s[kAnvilX] * 30.0F), s[kAnvilZ] * 170.0F},
           in_lumps, i);
   }
   TexelBatch fibres, lumps;
@@ -106,13 +108,19 @@ void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int all_p
   for (int i = 0; i < count; i += kLanes) {
     const Float in = max(1.0F - near.get(kAnvilOut, i), 0.0F);
     const Float fibre = load(&fibres.second[i]) - 0.5F;
-    const Float push = mul_add(load(&lumps.second[i]) - 0.5F, 0.3F,
-                               mul_add(0.5F - load(&lumps.first[i]), in * 0.9F, fibre * 0.5F));
-    store((near.get(kAnvilDepth, i) + clamp(push * kAnvilRoughness, -kAnvilBite, kAnvilReach)) *
-              (1 / kAnvilEdge),
+    const Float push =
+        mul_add(load(&lumps.second[i]) - 0.5F, 0.3F,
+                mul_add(0.5F - load(&lumps.first[i]), mul_add(in, 0.75F, 0.1F), fibre * 0.7F));
+    const Float moved = push * kAnvilRoughness;
+    // Upwind the outflow is young and hard. Downwind it has had time to thin and to fray.
+    const Float age = ease(saturate(mul_add(near.get(kAnvilX, i), 0.75F, 0.1F)));
+    store((near.get(kAnvilDepth, i) + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F)) /
+              (mul_add(age, 3.0F, 1.0F) * kAnvilEdge),
           &insides[i]);
-    store(mul_add(in * in, kIceAtTower, kIceAtRim) * near.get(kAnvilIce, i) *
-              clamp(mul_add(fibre, 3.0F, 1.0F), 0.3F, 1.6F),
+    store(min(mul_add(in * in, kIceAtTower, mul_add(age, -0.75F * kIceAtRim, kIceAtRim)) *
+                  clamp(mul_add(fibre, 3.0F, 1.0F), 0.3F, 1.6F),
+              1.0F) *
+              near.get(kAnvilIce, i),
           &peaks[i]);
   }
   for (int i = 0; i < count; ++i)

@@ -16,13 +16,13 @@ namespace welkin::HWY_NAMESPACE {
 namespace {
 
 // Tuned by eye against photographs of cirrus uncinus.
-constexpr float kTexelsPerScale = 260;
-constexpr float kFrayAcrossTexels = 20;
-constexpr float kFrayAlongTexels = 38;
+constexpr float kTexelsPerScale = 180;
+constexpr float kFrayAcrossTexels = 5;
+constexpr float kFrayAlongTexels = 7;
 constexpr float kFallMPerS = 0.3F;  // Of the eddies, with the ice.
 constexpr float kSmallEddyTexels = 5;
 constexpr float kVeilIce = 0.13F;
-constexpr float kFibreIce = 0.7F;
+constexpr float kFibreIce = 1.1F;
 
 /// Each veil has a third of the layer to itself.
 struct Veils {
@@ -53,7 +53,7 @@ bool find_veils(const CirrusField& field, const FieldPoints& points, Veils& veil
     const Float storeys = load(&points.z[i]) * (1 / storey_m);
     // The highest veil boils. The lower are thin, or their fibres would blur when seen aslant.
     const Float turbulence = mul_add(floor(storeys) * floor(storeys), 0.15F, 0.36F) * boil;
-    const Float half_width = mul_add(turbulence, 0.26F, 0.04F);
+    const Float half_width = mul_add(turbulence, 0.12F, 0.04F);
     const Float offset = (storeys - floor(storeys) - 0.5F) / half_width;
     store(turbulence, &veils.turbulence[i]);
     const Float envelope = 1.0F - offset * offset;
@@ -78,7 +78,7 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
   const float texel_m = texel_m_of(field);
   const float wind = field.moment.wind_m_per_s;
   const float drawn_out = 0.7F + 0.9F * wind / (wind + 8);
-  const auto crossing = static_cast<float>(RandomSequence(layer.seed, 6).between(-0.75, 0.75));
+  const auto crossing = static_cast<float>(RandomSequence(layer.seed, 6).between(-0.55, 0.55));
   WeatherSystems far_weather(scale_m, derive_seed(layer.seed, 3));
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
@@ -96,9 +96,9 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
                              mul_add(wide.y, 0.5F, mul_add(curl.y, 0.035F, q.y)), 0.0F} *
                       (scale_m / texel_m);
     store(at, veils.in_map, i);
-    const float per_m = 0.5F / texel_m;
+    const float per_m = 0.9F / texel_m;
     store(
-        Float3{mul_add(p.z, 0.5F, p.x) * 0.55F, mul_add(p.x, 0.11F, p.y),
+        Float3{mul_add(p.z, 0.5F, p.x) * 0.8F, mul_add(p.x, 0.11F, p.y),
                mul_add(p.x, 0.071F, mul_add(p.y, 0.113F, p.z + kFallMPerS * field.moment.time_s))} *
                 per_m +
             splat(Vec3{1.0 * (layer.seed & 127U), 0, 0}),
@@ -155,9 +155,9 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
     const Float soft = load(&streaks.second[i]);
     const Float streak = lerp(soft, load(&streaks.first[i]),
                               octave_fade(load(&points.footprint_m[i]) * (0.15F / texel_m)) *
-                                  std::min(0.75F * detail, 1.0F));
+                                  std::min(0.66F * detail, 1.0F));
     // The heads boil, and the tails have been smoothed by their fall.
-    const Float clump = max(mul_add(load(&clumps[i]), mul_add(soft, 3.0F, 1.2F), 1.0F), 0.0F);
+    const Float clump = max(mul_add(load(&clumps[i]), mul_add(soft, 1.2F, 1.0F), 1.0F), 0.0F);
     const Float fibres = streak * streak * saturate(mul_add(amount, 1.2F, 0.8F));
     // Where the air is moist, old streaks merge into a patchy veil.
     const Float veil =

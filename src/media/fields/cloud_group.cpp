@@ -1,6 +1,7 @@
 #include "media/fields/cloud_group.h"
 
 #include "core/random.h"
+#include "media/fields/budding.h"
 #include "media/fields/lone_heap.h"
 
 namespace welkin {
@@ -8,16 +9,18 @@ namespace {
 
 constexpr double kGridRadii = 1.2;  // Half of the side of a heap's grid.
 constexpr double kGridHeadroom = 0.2;
+constexpr double kFinestBall = 0.094;  // In radii. Smaller lobes are buds.
 
 // Tuned by eye against photographs of storms, as shares of the anvil's radius.
-constexpr double kStormTowerRadius = 0.68;
+constexpr double kStormTowerRadius = 0.6;
 
 bool is_storm(const LoneCloud& cloud) { return cloud.genus == HeapGenus::kCumulonimbus; }
 
-/// Large clouds have larger billows, but not in proportion.
+/// Large clouds have larger billows, but not in proportion. They are finer than the buds.
 double erosion_cell_m(const LoneCloud& cloud) {
   const double size_m = std::sqrt(cloud.width_m * std::min(cloud.width_m, 2 * cloud.height_m));
-  return std::min({0.14 * size_m, 8.5 * std::pow(size_m, 0.47), 0.4 * cloud.height_m});
+  return (cloud.genus == HeapGenus::kCumulus ? 0.85 : 0.55) *
+         std::min({0.14 * size_m, 8.5 * std::pow(size_m, 0.47), 0.4 * cloud.height_m});
 }
 
 /// The radius and the height of the balls, which leave room for the erosion.
@@ -41,13 +44,21 @@ double smooth_step(double from, double to, double x) {
 }  // namespace
 
 std::shared_ptr<const DistanceTile> heap_of(const LoneCloud& cloud) {
-  const int side = cloud.genus == HeapGenus::kCumulus ? 64 : 128;
+  const bool is_small = cloud.genus == HeapGenus::kCumulus;
+  const int side = is_small ? 64 : 128;
   const double voxel = 2 * kGridRadii / side;
   const double height = grown_height(cloud);
-  std::vector<Ball> balls = grow_lone_heap(height, is_storm(cloud), 1.5 * voxel, cloud.seed);
-  for (Ball& ball : balls) ball.center_m = ball.center_m + Vec3{kGridRadii, kGridRadii, 0};
-  return std::make_shared<DistanceTile>(balls, 2 * kGridRadii, height + kGridHeadroom, side,
-                                        3 * side / 4);
+  std::vector<Budding> buds{{5.2, 2, derive_seed(cloud.seed, 5)},
+                            {2.6, 2, derive_seed(cloud.seed, 6)}};
+  if (is_small) buds = {{2.2, 2, derive_seed(cloud.seed, 6)}};
+  const double swelling = (is_small ? 1 : 3.5) * voxel;
+  std::vector<Ball> balls = grow_lone_heap(height, is_storm(cloud), kFinestBall, cloud.seed);
+  for (Ball& ball : balls)
+    ball = {ball.center_m + Vec3{kGridRadii, kGridRadii, 0}, ball.radius_m - swelling};
+  auto heap = std::make_shared<DistanceTile>(balls, 2 * kGridRadii, height + kGridHeadroom, side,
+                                             3 * side / 4);
+  add_buds(buds, *heap);
+  return heap;
 }
 
 GroupMember::GroupMember(const LoneCloud& of, std::shared_ptr<const DistanceTile> own_heap)

@@ -1,5 +1,6 @@
 // Layers that are far wider than they are thick, from stratus to cirrocumulus.
-#include "core/parallel.h"
+#include "core/random.h"
+#include "media/fields/cell_map.h"
 #include "media/fields/cover_fit.h"
 #include "media/fields/erosion.h"
 #include "media/fields/field_data.h"
@@ -9,80 +10,22 @@
 #include <hwy/foreach_target.h>
 
 #include "media/fields/weather-inl.h"
-#include "noise/tiling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
-constexpr int kCellMapSide = 1024;
-constexpr int kCellsAcross = 36;
-
 // Tuned by eye against photographs of altocumulus and stratocumulus.
-constexpr float kSeamWidth = 0.6F;     // In squared cells.
-constexpr float kCellVariety = 0.45F;  // Of their thickness.
 constexpr float kWallShear = 0.4F;
-constexpr float kPatchEdgeSteepness = 0.8F;
 constexpr float kSmallCellFlatness = 0.9F;
-constexpr float kWidePersistence = 0.65F;  // Of the sizes between cells and erosion.
-
-/// Convection cells, thick in the middle and thin along their seams, gathered into waves. Both
-/// channels have a mean near 1/2.
-void fill_cell_row(const DeckStyle& style, uint32_t seed, int y, NoiseMap& map) {
-  RandomSequence day(seed, 0);
-  const double stretch = day.between(0.9, 1.25);
-  const auto crests = static_cast<float>(std::round(kCellsAcross * day.between(0.45, 0.8)));
-  const auto slant = static_cast<float>(std::round(kCellsAcross * day.between(-0.3, 0.3)));
-  Floats<kCellMapSide> large, small;
-  for (int x = 0; x < kCellMapSide; x += kLanes) {
-    const Float3 unit = Float3{count_from(x), splat(y), 0.0F} * (1.0F / kCellMapSide);
-    const auto noise = [&](Float3 at, double cells, uint32_t part) {
-      return tiling_noise<Domain::kPlane>(at, {cells, cells, 1}, derive_seed(seed, part));
-    };
-    const Float3 bent =
-        tiling_stir<Domain::kPlane>(tiling_stir<Domain::kPlane>(unit, 3 * kCellsAcross, 0.3, seed),
-                                    kCellsAcross, 0.3, seed + 1);
-    const auto cells = [&](double finer, uint32_t part) {
-      const Vec3 counts{std::round(finer * kCellsAcross * stretch),
-                        std::round(finer * kCellsAcross / stretch), 1};
-      const Nearest nearest =
-          tiling_cells<Domain::kPlane>(bent, counts, 0.3F, derive_seed(seed, part));
-      // Rounded at both ends, or the seam would be a drawn line.
-      const Float seam =
-          ease(saturate((nearest.second - nearest.first) * (1 / kSeamWidth))) * 0.45F;
-      return mul_add(seam * mul_add(nearest.trait, kCellVariety, 1.0F), 0.8F,
-                     mul_add(nearest.first, -0.45F, -0.07F));
-    };
-    const Float turns = mul_add(mul_add(noise(unit, 23, 11), 0.4F, noise(unit, 9, 2)), 1.5F,
-                                mul_add(bent.x, crests, bent.y * slant));
-    const Float waviness = saturate(mul_add(noise(unit, 5, 3), 2.0F, 0.5F)) * style.waves;
-    const std::array sizes{cells(1, 4), cells(2.2, 5), cells(4.6, 6)};
-    const Float ground = mul_add(
-        noise(bent, 18, 7), 0.16F,
-        mul_add(noise(bent, 47, 8), 0.13F,
-                mul_add(noise(bent, 109, 9), 0.1F, mul_add(noise(bent, 241, 10), 0.06F, 0.5F))));
-    store(mul_add(
-              sin(turns * (2 * kPiF)), waviness,
-              mul_add(sizes[0], 0.75F, mul_add(sizes[1], 0.33F, mul_add(sizes[2], 0.14F, ground)))),
-          &large[x]);
-    store(mul_add(sin(turns * (4 * kPiF)), waviness,
-                  mul_add(sizes[1], 0.6F, mul_add(sizes[2], 0.4F, ground))),
-          &small[x]);
-  }
-  map.set_row(y, large.data(), small.data());
-}
-
-std::shared_ptr<const NoiseMap> make_cell_map(const DeckStyle& style, uint32_t seed) {
-  auto map = std::make_shared<NoiseMap>(kCellMapSide);
-  parallel_for(kCellMapSide, [&](int y) { fill_cell_row(style, seed, y, *map); });
-  return map;
-}
+constexpr float kWidePersistence = 0.45F;  // Of the sizes between cells and erosion.
 
 /// What varies over many cells.
 struct Patches {
   FloatBatch x, y;  ///< In texels of the cells' map.
   FloatBatch weather;
   FloatBatch fineness;  ///< From 0 for large cells to 1 for small.
+  FloatBatch unrest;    ///< 1 where the layer overturns, and less where it is a smooth sheet.
 };
 
 /// 0 for an unbroken deck, and 1 for one with room for gaps.
@@ -111,9 +54,9 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
     const float texels = style.patch_cells * kCellTexels / style.largest_cell;
     // Shear tilts the walls of the cells.
     const Float shear = p.z * (texels / (style.patch_cells * scale_m));
-    store(mul_add(mul_add(wide.x, 0.5F, mul_add(narrow.x, 0.09F, q.x)), texels, shear * kWallShear),
+    store(mul_add(mul_add(wide.x, 0.4F, mul_add(narrow.x, 0.05F, q.x)), texels, shear * kWallShear),
           &patches.x[i]);
-    store(mul_add(wide.y, 0.5F, mul_add(narrow.y, 0.09F, q.y)) * texels, &patches.y[i]);
+    store(mul_add(wide.y, 0.4F, mul_add(narrow.y, 0.05F, q.y)) * texels, &patches.y[i]);
     const Float systems = far_weather.at(p, in_use(points, i)).cloudiness;
     store(mul_add(systems, 0.4F * gaps,
                   mul_add(narrow.z, 0.55F, wide.z) * (style.patches * std::lerp(0.6F, 1.0F, gaps))),
@@ -121,6 +64,26 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
     // Cells are small at the edge of a patch, where the layer is thin.
     store(ease(saturate(mul_add(wide.z, -1.1F, mul_add(narrow.x, 1.3F, style.fineness)))),
           &patches.fineness[i]);
+    const Float calm = ease(saturate(mul_add(wide.y, 1.5F, mul_add(narrow.y, 0.9F, style.calm))));
+    store(mul_add(calm, -0.72F, 1.0F), &patches.unrest[i]);
+  }
+}
+
+/// Cells gather in larger ones, and those in long swells.
+void add_swells(const DeckField& field, const FieldPoints& points, Patches& patches) {
+  constexpr float kWider = 4.3F;
+  FloatBatch x, y;
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float along = load(&patches.x[i]);
+    const Float across = load(&patches.y[i]);
+    store(mul_add(along, 0.8F, across * 0.6F) * (1 / kWider), &x[i]);
+    store(mul_add(along, -0.6F, across * 0.8F) * (0.6F / kWider), &y[i]);
+  }
+  TexelBatch wider;
+  field.cells->look(x, y, points.count, wider);
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float swell = load(&wider.first[i]) + load(&wider.second[i]) - 1.0F;
+    store(mul_add(swell, field.style.swells, load(&patches.weather[i])), &patches.weather[i]);
   }
 }
 
@@ -140,8 +103,8 @@ void add_middle_sizes(const DeckField& field, const Erosion& erosion, const Fiel
     field.cells->look(patches.x, patches.y, points.count, finer);
     weight *= kWidePersistence;
     for (int i = 0; i < points.count; i += kLanes) {
-      const Float kept =
-          octave_fade(load(&points.footprint_m[i]) * (2 / size_m)) * (weight * field.style.cells);
+      const Float kept = octave_fade(load(&points.footprint_m[i]) * (2 / size_m)) *
+                         load(&patches.unrest[i]) * (weight * field.style.cells);
       store(mul_add(load(&finer.first[i]) - 0.5F, kept, load(&patches.weather[i])),
             &patches.weather[i]);
     }
@@ -153,21 +116,27 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   const DeckStyle& style = field.style;
   const auto thickness_m = static_cast<float>(field.layer.thickness_m);
   const auto scale_m = static_cast<float>(field.layer.scale_m);
+  FloatBatch zoom;  // Erosion moves a surface less where its distances are magnified.
   const Erosion erosion{*field.noise,
                         std::min(0.6F * scale_m, style.erosion_cell * thickness_m),
                         static_cast<float>(field.layer.detail),
                         derive_seed(field.layer.seed, 1),
                         field.moment.time_s,
                         style.rim_density,
-                        nullptr,
-                        2};  // On so soft an edge, a third size is grit.
+                        &zoom,
+                        2,  // On so soft an edge, a third size is grit.
+                        0.8F};
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);
   // The seams of an unbroken deck must be too thick to show blue.
   const float driest = std::lerp(std::max(style.driest, 0.2F), style.driest, gaps);
+  // A little cloud comes as a few close patches, and not as a sprinkle everywhere.
+  const float packing =
+      style.packing + 0.5F * std::max(0.6F - static_cast<float>(field.layer.cover), 0.0F);
   Patches patches;
   find_patches(field, points, patches);
+  add_swells(field, points, patches);
   TexelBatch cells;
   field.cells->look(patches.x, patches.y, points.count, cells);
   add_middle_sizes(field, erosion, points, patches);
@@ -176,7 +145,9 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   for (int i = 0; i < points.count; i += kLanes) {
     const Float footprint_m = load(&points.footprint_m[i]);
     const Float weather = load(&patches.weather[i]);
+    const Float unrest = load(&patches.unrest[i]);
     const Float lumps =
+        unrest *
         (lerp(load(&cells.first[i]), load(&cells.second[i]), load(&patches.fineness[i])) - 0.5F) *
         octave_fade(footprint_m * (0.7F / scale_m)) * style.cells;
     // Cells lie close within a patch, and give out quickly at its edge.
@@ -184,29 +155,32 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
     const Float moisture =
         mul_add(fullness, mul_add(fullness * 4.0F, max(fullness, 0.0F), 1.6F), weather);
     const Float pattern =
-        lumps + mul_add(moisture - sqrt(mul_add(moisture, moisture, 0.04F)), kPatchEdgeSteepness,
-                        mul_add(moisture, std::lerp(0.7F, style.closing, gaps), 0.25F));
+        lumps + mul_add(moisture - sqrt(mul_add(moisture, moisture, 0.04F)), style.patch_edge,
+                        mul_add(moisture, std::lerp(0.7F, style.closing, gaps),
+                                mul_add(max(fullness - 0.4F, 0.0F), 1.5F * gaps, packing)));
     // A lens round a level a third of the way up, which fills the layer only where it is fullest.
     const Float filled = pattern / sqrt(mul_add(max(pattern, 0.0F), pattern, 1.0F));
     const Float from_waist = load(&points.z[i]) * (1 / thickness_m) - 0.36F;
     const Float flatness = mul_add(load(&patches.fineness[i]), kSmallCellFlatness * gaps, 1.0F);
     const Float across = max(from_waist * (1 / 0.58F), from_waist * (-1 / 0.3F)) * flatness;
-    const Float ragged =
-        saturate(mul_add(from_waist, -0.9F, mul_add(weather, -0.3F, style.ragged)));
-    store((mul_add(across, 0.6F, 0.4F) * across - filled) *
-              (std::lerp(0.46F, style.steepness, gaps) * pattern_m) / flatness,
-          &body.distance_m[i]);
+    const Float wealth = min(weather, moisture + 0.15F);
+    const Float damp = wealth / (abs(wealth) + 1.0F);
+    const Float ragged = saturate(mul_add(from_waist, -0.9F, mul_add(damp, -0.4F, style.ragged)));
+    const Float distance_m = (mul_add(across, 0.6F, 0.4F) * across - filled) *
+                             (std::lerp(0.46F, style.steepness, gaps) * pattern_m) / flatness;
+    store(1.0F / unrest, &zoom[i]);
+    store(distance_m * load(&zoom[i]), &body.distance_m[i]);
     store(ragged, &body.ragged[i]);
     // The walls of cells are steeper than their distance tells, and a long step would miss them.
-    store(mul_add(abs(load(&body.distance_m[i])), 0.25F, 0.06F * erosion.cell_m), &body.gap_m[i]);
+    store(mul_add(abs(distance_m), 0.25F, 0.06F * erosion.cell_m), &body.gap_m[i]);
     // The fullest parts are dense right to their surface.
     const Float soft = mul_add(max(filled, 0.0F) * filled * filled, -style.firming, 1.0F);
-    store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F) * soft, &body.edge_m[i]);
+    store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F) * soft * load(&zoom[i]),
+          &body.edge_m[i]);
     // The seams between cells stay thin, and so bright from below, even in a closed deck.
     const Float wet = clamp(
-        mul_add(
-            lumps, style.wet_cells,
-            mul_add(weather, 0.6F, mul_add(max(fullness - 0.5F, 0.0F), 5 * style.firming, 0.64F))),
+        mul_add(lumps, style.wet_cells,
+                mul_add(damp, 0.9F, mul_add(max(fullness - 0.5F, 0.0F), 5 * style.firming, 0.5F))),
         driest, 1.0F);
     store(saturate(mul_add(from_waist, 0.5F, 0.85F)) * wet, &values.peak[i]);
     store(0.0F, &values.majorant[i]);
@@ -222,7 +196,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace welkin {
 
-HWY_EXPORT(make_cell_map);
 HWY_EXPORT(sample_deck);
 
 CloudShape build_shape(const DeckModel& model, const NoiseSource& noise) {
@@ -231,10 +204,12 @@ CloudShape build_shape(const DeckModel& model, const NoiseSource& noise) {
   DeckStyle style = model.style;
   style.cells *= static_cast<float>(day.between(0.7, 1.35));
   style.largest_cell *= static_cast<float>(std::exp(day.between(-0.4, 0.4)));
-  style.waves *= static_cast<float>(std::lerp(0.8, 2.6, square(day.next())));
+  style.waves *= static_cast<float>(std::lerp(0.7, 1.8, square(day.next())));
   style.patches *= static_cast<float>(day.between(0.6, 1.5));
   style.ragged += static_cast<float>(day.between(-0.12, 0.2));
-  const auto cells = HWY_DYNAMIC_DISPATCH(make_cell_map)(style, derive_seed(layer.seed, 0));
+  style.calm += static_cast<float>(day.between(-0.3, 0.3));
+  const auto cells =
+      std::make_shared<NoiseMap>(make_cell_map(style.waves, derive_seed(layer.seed, 0)));
   const auto family = [=, volume = noise()](double fullness, const Moment& moment) -> Field {
     return [field = DeckField{layer, style, volume, cells, static_cast<float>(fullness), moment}](
                const FieldPoints& points, FieldValues& values) {

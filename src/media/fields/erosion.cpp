@@ -19,9 +19,10 @@ constexpr double kCurlTexels = 1.1;  // Any more is marbling.
 constexpr double kRiseMPerS = 0.8;
 // Tuned by eye: billows against photographs of congestus, and wisps against humilis.
 constexpr float kBillowGain = 1.1F;
-constexpr float kWispGain = 2.05F;
-constexpr float kBillowPersistence = 0.24F;
-constexpr std::array<float, Erosion::kMostSizes> kWispPersistence{0.37F, 0.065F,
+constexpr float kWispGain = 2.0F;
+constexpr float kWispBite = 0.09F;  // Wisps cut in more than they stand out, where reach is short.
+constexpr float kBillowPersistence = 0.26F;
+constexpr std::array<float, Erosion::kMostSizes> kWispPersistence{0.32F, 0.065F,
                                                                   0};  // Any more is stipple.
 
 /// Turned, so that two sizes never line up, but little enough that wisps still follow the wind.
@@ -32,7 +33,7 @@ HWY_INLINE Float3 next_size(Float3 p) {
 }
 
 HWY_INLINE Float billow_share(Float ragged) { return mul_add(ragged, -0.65F, 1.0F); }
-HWY_INLINE Float wisp_share(Float ragged) { return mul_add(ragged, 0.88F, 0.12F); }
+HWY_INLINE Float wisp_share(Float ragged) { return mul_add(ragged, 0.93F, 0.07F); }
 
 /// How far one size of the noise moves a surface.
 struct ErosionGains {
@@ -42,8 +43,8 @@ struct ErosionGains {
 
   /// About how far this size and those after it can.
   [[nodiscard]] HWY_INLINE Float left_m(Float ragged) const {
-    return min(mul_add(ragged, 0.4F * 0.88F * wisp_m - 0.36F * 0.65F * billow_m,
-                       0.36F * billow_m + 0.4F * 0.12F * wisp_m),
+    return min(mul_add(ragged, 0.4F * 0.93F * wisp_m - 0.36F * 0.65F * billow_m,
+                       0.36F * billow_m + 0.4F * 0.07F * wisp_m),
                reach_m);
   }
 };
@@ -57,7 +58,8 @@ class Carver {
 
   void run(const FieldPoints& points) {
     const float gain_m = erosion_.cell_m * erosion_.strength;
-    ErosionGains gains{kBillowGain * gain_m, kWispGain * gain_m, erosion_.reach_m()};
+    ErosionGains gains{kBillowGain * erosion_.billows * gain_m, kWispGain * gain_m,
+                       erosion_.reach_m()};
     enter(points, gains);
     for (int size = 0; queue_.count() > 0; ++size) {
       erosion_.noise.look(queue_.all(kX), queue_.all(kY), queue_.all(kZ), queue_.count(), texels_);
@@ -128,24 +130,26 @@ class Carver {
   }
 
   void displace(const ErosionGains gains, bool is_first) {
-    const float per_detaching_m = -1.2F / gains.billow_m;
-    const float per_room_m = 0.9F / gains.reach_m;
+    const float per_detaching_m = -0.9F / gains.billow_m;
+    const float per_room_m = 0.55F / gains.reach_m;
     for (int i = 0, count = queue_.count(); i < count; i += kLanes) {
       const Float billow = load(&texels_.first[i]) - 0.5F;
-      const Float wisp = load(&texels_.second[i]) - 0.5F;
+      const Float wisp = load(&texels_.second[i]) - (is_first ? 0.5F - kWispBite : 0.5F);
       const Float crease = queue_.get(kCrease, i);
       const Float ragged = queue_.get(kRagged, i);
       const Float distance_m = queue_.get(kDistance, i);
       const Float push_m =
           mul_add(billow * mul_add(crease, -0.4F, 1.0F), billow_share(ragged) * gains.billow_m,
-                  wisp * mul_add(crease, 0.65F, 0.9F) * (wisp_share(ragged) * gains.wisp_m));
+                  wisp * mul_add(crease, 0.35F, 0.95F) * (wisp_share(ragged) * gains.wisp_m));
       // Turbulence is patchy: small billows grow on the crowns of large ones, and wisps in between.
       queue_.set(kCrease, i, clamp(mul_add(billow, 5.0F, 0.2F), -1.0F, 1.0F));
       // Billows die away outside the surface, or they would break off as crumbs.
       const Float attached = saturate(mul_add(distance_m * (1.0F - ragged), per_detaching_m, 1.0F));
       Float moved_m = push_m * (attached * octave_fade(queue_.get(kFootprint, i)));
       // The first size leaves room within the reach, or the outline would be cut off smoothly.
-      if (is_first) moved_m = moved_m / mul_add(max(-moved_m, 0.0F), per_room_m, 1.0F);
+      if (is_first)
+        moved_m = moved_m /
+                  mul_add(max(-moved_m, 0.0F), per_room_m * mul_add(ragged, -0.45F, 1.0F), 1.0F);
       queue_.set(kDistance, i, distance_m + moved_m);
     }
   }

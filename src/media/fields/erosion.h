@@ -35,6 +35,7 @@ struct Erosion {
   /// If not null, how much each point's lengths have been magnified. The blur has not been.
   const FloatBatch* zoom = nullptr;
   int sizes = kMostSizes;  ///< At which the noise is read.
+  float billows = 1;       ///< Less for a body that has buds of its own.
 };
 
 }  // namespace welkin

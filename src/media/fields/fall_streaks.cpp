@@ -1,122 +1,221 @@
 #include "media/fields/fall_streaks.h"
 
-#include <complex>
-#include <utility>
 #include <vector>
 
 #include "core/parallel.h"
 #include "core/random.h"
 
-namespace welkin {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "media/fields/fall_streaks.cpp"
+#include <hwy/foreach_target.h>
+
+#include "noise/tiling-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace welkin::HWY_NAMESPACE {
 namespace {
 
-constexpr unsigned kStreakWrap = kStreakMapSide - 1;
+// All is in texels, and was tuned by eye against photographs of cirrus uncinus.
+constexpr double kStrandsPerTexel = 1.1;
+constexpr double kStepsPerTexel = 0.6;
+constexpr std::array kEddyWidths{11.0, 24.0, 55.0, 130.0};
+constexpr float kEddiesInTail = 0.12F;  // Of those in the head.
+constexpr float kSublimation = 1.4F;    // E-foldings over the whole fall.
+constexpr int kMostSteps = 512;
 
-// Tuned by eye against photographs of cirrus uncinus. The first three are in a bundle's radii.
-constexpr double kFanning = 1.6;  // Over the whole fall.
-constexpr double kMeanderLength = 35;
-constexpr double kMeanderWidth = 0.14;
-constexpr double kSublimation = 1.5;  // E-foldings over the whole fall.
-constexpr double kIcePerRadius = 0.0016;
+Vec3 any_direction(RandomSequence& random) {
+  const double elevation_rad = std::asin(random.between(-1, 1));
+  return direction_from_angles(random.between(0, 2 * kPi), elevation_rad);
+}
 
-/// A random walk that is smooth at small scales and wanders at large ones. Its deviation is
-/// about 1.
+/// A function on 0 to 1 that is smooth at small scales and wanders at large ones.
 class Meander {
  public:
-  Meander(RandomSequence& random, double longest, double stride) {
-    double per_length = 2 * kPi / longest;
-    double height = 1;
-    for (Wave& wave : waves_) {
-      wave.turn = std::polar(1.0, stride * per_length * random.between(0.7, 1.3));
-      wave.now = std::polar(height, random.between(0, 2 * kPi));
-      per_length *= 2.1;
-      height *= 0.52;
+  Meander(RandomSequence& random, double turns, double height, double persistence) {
+    for (Vec3& wave : waves_) {
+      wave = {turns * random.between(0.8, 1.2), random.next(), height};
+      turns *= 2.07;
+      height *= persistence;
     }
   }
 
-  /// Its value here. It then moves on by a stride.
-  double next() {
+  [[nodiscard]] double at(double place) const {
     double sum = 0;
-    for (Wave& wave : waves_) sum += std::exchange(wave.now, wave.now * wave.turn).imag();
+    for (const Vec3& wave : waves_) sum += wave.z * std::sin(2 * kPi * (wave.x * place + wave.y));
     return sum;
   }
 
  private:
-  struct Wave {
-    std::complex<double> now, turn;
-  };
-  std::array<Wave, 4> waves_;
+  std::array<Vec3, 4> waves_;
 };
 
-/// A texel's offset from a head and the ice there, at each step of its fall.
-using Trail = std::vector<Vec3>;
-
-/// The ice of one head, in bundles that split into finer ones, each on a course of its own.
-class Head {
- public:
-  Head(RandomSequence& random, std::vector<float>& ice) : random_(random), ice_(ice) {}
-
-  void add_bundle(const Trail& parent, double radius, int splits) {
-    const Vec3 aside = direction_from_angles(random_.between(0, 2 * kPi), 0);
-    const Vec3 offset = aside * (radius * std::sqrt(random_.next()));
-    const double weight = std::exp(random_.between(-0.8, 0.6));
-    const auto length =
-        static_cast<size_t>(static_cast<double>(parent.size()) * random_.between(0.55, 1));
-    const double fan = random_.between(-1, 1) * kFanning * radius;
-    // The meanders are smooth over a few steps.
-    constexpr size_t kStride = 4;
-    Meander course(random_, kMeanderLength * radius + 25, kStride);
-    Meander clots(random_, 14 * radius + 20, kStride);
-    Trail trail(length);
-    Vec2 next{course.next(), clots.next()};
-    Vec2 last;
-    for (size_t i = 0; i < length; ++i) {
-      if (i % kStride == 0) last = std::exchange(next, {course.next(), clots.next()});
-      const double t = static_cast<double>(i % kStride) / kStride;
-      const double age = static_cast<double>(i) / static_cast<double>(length);
-      const double stray = kMeanderWidth * radius * (last.x + (next.x - last.x) * t);
-      const double clot = std::max(1 + 0.35 * (last.y + (next.y - last.y) * t), 0.0);
-      trail[i] = {parent[i].x + offset.x, parent[i].y + offset.y + fan * age + stray,
-                  parent[i].z * weight * clot * (1 - square(square(age)))};
-    }
-    if (splits == 0) {
-      for (const Vec3& point : trail) splat(point);
-      return;
-    }
-    for (int i = 0; i < 5; ++i) add_bundle(trail, radius * random_.between(0.3, 0.55), splits - 1);
+/// Moves the air along one axis by a wave on the other two. Like a real flow it keeps volumes, so
+/// a few in turn fold a sheet, and the folds show from below as curled threads.
+struct Eddy {
+  Eddy(RandomSequence& random, double width) {
+    const Vec3 first = any_direction(random);
+    const Vec3 way = normalize(cross(first, any_direction(random)));
+    push = way * (0.2 * width * std::pow(width / 55, -0.15));
+    crests = {first * (1 / width), cross(first, way) * (0.61 / width)};
+    phases = {random.next(), random.next()};
   }
 
- private:
-  void splat(Vec3 point) {
-    const double x = point.x + 4 * kStreakMapSide;
-    const double y = point.y + 4 * kStreakMapSide;
-    const auto column = static_cast<unsigned>(x);
-    const auto row = static_cast<unsigned>(y);
-    for (unsigned i = 0; i < 2; ++i) {
-      float* line = &ice_[size_t{(row + i) & kStreakWrap} * kStreakMapSide];
-      const double share = point.z * (i == 0 ? 1 - (y - row) : y - row);
-      line[column & kStreakWrap] += static_cast<float>(share * (1 - (x - column)));
-      line[(column + 1) & kStreakWrap] += static_cast<float>(share * (x - column));
-    }
+  [[nodiscard]] HWY_INLINE Float3 move(Float3 p, Float strength) const {
+    return mul_add(splat(push),
+                   parabolic_wave(dot(p, splat(crests[0])) + splat(phases.x)) * strength *
+                       parabolic_wave(dot(p, splat(crests[1])) + splat(phases.y)),
+                   p);
   }
 
-  RandomSequence& random_;
-  std::vector<float>& ice_;
+  Vec3 push;
+  std::array<Vec3, 2> crests;
+  Vec2 phases;
 };
 
-/// Ice falls nearly straight at first, and then ever faster downwind: a hook, seen from below.
-Trail fall_from(Vec3 head, double steps, double heading_rad, double hook_rad, double ice) {
-  Trail trail;
-  for (int i = 0; i < steps; ++i) {
-    const double age = i / steps;
-    const double angle_rad = heading_rad + hook_rad * std::exp(-7 * age);
-    head =
-        head + Vec3{std::cos(angle_rad), std::sin(angle_rad), 0} * std::min(0.35 + 4 * age, 1.25);
-    trail.push_back(
-        {head.x, head.y, ice * std::min(i / 14.0, 1.0) * std::exp(-kSublimation * age)});
+/// The ice that falls from a line of cells in one head.
+struct Curtain {
+  Vec3 head;
+  double radius;
+  double length;
+  double heading_rad;
+  double hook;  ///< How far the ice moves aside before the wind takes it, over the length.
+  double ice;
+};
+
+/// The points of one strand of a curtain.
+struct Strand {
+  Floats<kMostSteps> x, y, z, stirring, ice;
+  int count = 0;
+};
+
+void splat_strand(const Curtain& curtain, Strand& strand, std::vector<float>& map) {
+  constexpr uint32_t kWrap = kStreakMapSide - 1;
+  const Float cosine = splat(std::cos(curtain.heading_rad));
+  const Float sine = splat(std::sin(curtain.heading_rad));
+  alignas(64) std::array<uint32_t, kMostSteps> texels;
+  for (int i = 0; i < strand.count; i += kLanes) {
+    const Float along = load(&strand.x[i]);
+    const Float aside = load(&strand.y[i]);
+    const Float x = mul_add(along, cosine, mul_add(aside, -sine, splat(curtain.head.x)));
+    const Float y = mul_add(along, sine, mul_add(aside, cosine, splat(curtain.head.y)));
+    store((to_uint(floor(y)) & kWrap) * uint32_t{kStreakMapSide} + (to_uint(floor(x)) & kWrap),
+          &texels[i]);
+    store(y - floor(y), &strand.y[i]);
   }
-  return trail;
+  // Along a strand the blur that follows is filter enough.
+  for (int i = 0; i < strand.count; ++i) {
+    const float beyond = strand.ice[i] * strand.y[i];
+    map[texels[i]] += strand.ice[i] - beyond;
+    map[(texels[i] + kStreakMapSide) & (kStreakMapSide * kStreakMapSide - 1U)] += beyond;
+  }
 }
+
+void drop_curtain(const Curtain& curtain, RandomSequence& random, std::vector<float>& map) {
+  const double radius = curtain.radius;
+  const Vec3 line = direction_from_angles(random.between(0, 2 * kPi), 0) * (2 * radius);
+  const std::array bends{Meander(random, 1, 0.25 * radius, 0.5),
+                         Meander(random, 1, 0.25 * radius, 0.5),
+                         Meander(random, 1, 0.3 * radius, 0.3)};
+  const Meander reach(random, 1.5, 0.25, 0.6);
+  const Meander wealth(random, 1.5, 0.4, 0.75);
+  const Meander clots(random, 1, 0.4, 0.6);
+  const Float fanning = splat(random.between(-0.5, 0.9));
+  const Float turbulence = splat(random.between(0.6, 1.2));
+  std::vector<Eddy> eddies;
+  for (const double width : kEddyWidths) {
+    for (int i = 0; i < 3; ++i) eddies.emplace_back(random, width * random.between(0.7, 1.4));
+  }
+  const int strands = static_cast<int>(2 * radius * kStrandsPerTexel) + 4;
+  Strand strand;
+  strand.count =
+      std::min(static_cast<int>(curtain.length * kStepsPerTexel + 1.5 * radius), kMostSteps);
+  const Float length = splat(curtain.length);
+  for (int number = 0; number < strands; ++number) {
+    const double u = (number + 0.5) / strands;
+    const Float3 start =
+        splat(line * (u - 0.5) + Vec3{bends[0].at(u), bends[1].at(u), bends[2].at(u)});
+    const Float own_reach = splat(std::exp(reach.at(u)));
+    const Float own_clots = splat(clots.at(u));
+    const Float own_ice = splat(curtain.ice * std::sin(kPi * u) * std::exp(wealth.at(u)) * radius *
+                                curtain.length / (strands * strand.count));
+    const Float stagger = splat(std::fmod(number * 0.618, 1));
+    for (int i = 0; i < strand.count; i += kLanes) {
+      // Steps are shortest in the head, which the eddies draw out most.
+      const Float step = (count_from(i) + stagger) * splat(1.0 / strand.count);
+      const Float age = step * mul_add(step, 0.5F, 0.5F);
+      const Float fall = age * own_reach;
+      // Ice falls nearly straight at first, and then ever faster downwind: a hook, from below.
+      store(mul_add(length, fall * fall / (fall + 0.15F), start.x), &strand.x[i]);
+      store(mul_add(start.y, mul_add(fall, fanning, 1.0F),
+                    length * splat(curtain.hook) * fall / (fall + 0.15F)),
+            &strand.y[i]);
+      store(mul_add(length * 0.15F, fall, start.z), &strand.z[i]);
+      const Float radii = fall * splat(curtain.length / radius);
+      store(turbulence * (1.0F / mul_add(radii, radii, 1.0F) + kEddiesInTail), &strand.stirring[i]);
+      const Float clot = mul_add(parabolic_wave(mul_add(radii, 0.23F, own_clots)), 0.35F, 1.0F);
+      store(own_ice * clot * (step + 0.5F) * min(age * 25.0F, 1.0F) * (1.0F - age * age) /
+                mul_add(age, kSublimation, 1.0F),
+            &strand.ice[i]);
+    }
+    for (const Eddy& eddy : eddies) {
+      for (int i = 0; i < strand.count; i += kLanes) {
+        const Float3 p = eddy.move({load(&strand.x[i]), load(&strand.y[i]), load(&strand.z[i])},
+                                   load(&strand.stirring[i]));
+        store(p.x, &strand.x[i]);
+        store(p.y, &strand.y[i]);
+        store(p.z, &strand.z[i]);
+      }
+    }
+    splat_strand(curtain, strand, map);
+  }
+}
+
+/// Heads form in rows, along the crest of a wave. Some rows are tufts with hardly a tail.
+std::vector<float> drop_ice(uint32_t seed) {
+  const int kRows = static_cast<int>(17);
+  RandomSequence day(seed, 0);
+  const double hook = day.between(-0.18, 0.18);
+  const double longest = day.between(400, 750);
+  const double tufted = day.between(0.15, 0.55);
+  std::vector<float> map(size_t{kStreakMapSide} * kStreakMapSide);
+  for (int row = 0; row < kRows; ++row) {
+    RandomSequence random(seed, row + 1);
+    Vec3 head{random.next() * kStreakMapSide, random.next() * kStreakMapSide, 0};
+    const Vec3 along = direction_from_angles(random.between(0, 2 * kPi), 0);
+    const double heading_rad = random.between(-0.3, 0.3);
+    const double size = random.between(0.35, 1);
+    const bool is_tufted = random.next() < tufted;
+    for (int i = 0; i < 6; ++i) {
+      const Vec3 stray = any_direction(random);
+      head = head + (along + stray) * (size * random.between(30, 110));
+      const double radius = size * random.between(12, 55);
+      const double length =
+          is_tufted ? radius * random.between(1.5, 4) : size * longest * random.between(0.25, 1);
+      const double own_hook = hook + random.between(-0.1, 0.1);
+      const double ice = std::exp(random.between(-1.2, 0.8)) * (is_tufted ? 1.5 : 1);
+      for (int part = 0; part < 3; ++part) {
+        drop_curtain({head + any_direction(random) * (0.5 * radius),
+                      radius * random.between(0.5, 1.1), length * random.between(0.5, 1.1),
+                      heading_rad + random.between(-0.07, 0.07), own_hook, ice},
+                     random, map);
+      }
+    }
+  }
+  return map;
+}
+
+}  // namespace
+}  // namespace welkin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace welkin {
+
+HWY_EXPORT(drop_ice);
+
+namespace {
+
+constexpr unsigned kStreakWrap = kStreakMapSide - 1;
 
 /// A tent filter along rows, twice a box, which it writes out as columns.
 std::vector<float> blur_and_transpose(const std::vector<float>& from, unsigned reach) {
@@ -147,37 +246,18 @@ std::vector<float> blur_and_transpose(const std::vector<float>& from, unsigned r
 }  // namespace
 
 NoiseMap drop_fall_streaks(uint32_t seed) {
-  constexpr int kGroups = 28;
-  RandomSequence day(seed, 0);
-  const double hook_rad = day.between(-1.6, 1.6);
-  const double longest = day.between(500, 1000);
-  std::vector<float> ice(size_t{kStreakMapSide} * kStreakMapSide);
-  for (int group = 0; group < kGroups; ++group) {
-    // Heads form in rows, along the crest of a wave.
-    RandomSequence random(seed, group + 1);
-    Vec3 head{random.next() * kStreakMapSide, random.next() * kStreakMapSide, 0};
-    const Vec3 along = direction_from_angles(random.between(0, 2 * kPi), 0);
-    const double heading_rad = random.between(-0.35, 0.35);
-    const double size = random.between(0.35, 1);
-    for (int i = 0; i < 6; ++i) {
-      const Vec3 stray = direction_from_angles(random.between(0, 2 * kPi), 0);
-      head = head + (along + stray * 0.7) * (size * random.between(30, 130));
-      const double radius = size * random.between(25, 110);
-      const double steps = size * longest * random.between(0.35, 1.2);
-      const double own_hook_rad = hook_rad + random.between(-0.8, 0.8);
-      const Trail trail = fall_from(head, steps, heading_rad + random.between(-0.12, 0.12),
-                                    own_hook_rad, radius * kIcePerRadius);
-      Head(random, ice).add_bundle(trail, radius, 3);
-    }
-  }
-  const std::vector<float> blurred = blur_and_transpose(blur_and_transpose(ice, 9), 9);
+  const std::vector<float> ice = HWY_DYNAMIC_DISPATCH(drop_ice)(seed);
+  // A strand is a row of dots until it is blurred along the wind.
+  const std::vector<float> joined = blur_and_transpose(blur_and_transpose(ice, 1), 0);
+  const std::vector<float> blurred = blur_and_transpose(blur_and_transpose(ice, 7), 7);
   NoiseMap map(kStreakMapSide);
   parallel_for(kStreakMapSide, [&](int y) {
     std::array<float, kStreakMapSide> sharp, soft;
-    const auto code = [](float depth) { return std::sqrt(depth / (1 + depth)); };
+    const auto code = [](float depth) { return std::sqrt(depth / (4 + depth)); };
     for (size_t x = 0; x < kStreakMapSide; ++x) {
-      sharp[x] = code(ice[size_t{kStreakMapSide} * y + x]);
-      soft[x] = code(blurred[size_t{kStreakMapSide} * y + x]);
+      const size_t texel = size_t{kStreakMapSide} * y + x;
+      sharp[x] = code(joined[texel]);
+      soft[x] = code(blurred[texel]);
     }
     map.set_row(y, sharp.data(), soft.data());
   });
@@ -185,3 +265,4 @@ NoiseMap drop_fall_streaks(uint32_t seed) {
 }
 
 }  // namespace welkin
+#endif

@@ -182,7 +182,7 @@ class GroupSampler {
   void shape_bodies(const Erosion& erosion, Samples& s, Body& body, FieldValues& own) const {
     // Tuned by eye, so that some sides are hard and others torn, and old clouds end as rags.
     constexpr float kVigourCells = 3.5F;
-    constexpr float kVigourDecay = 1.1F;
+    constexpr float kVigourDecay = 1.8F;
     constexpr float kLowDecay = 0.7F;
     constexpr float kWaningM = 1.6F * kMagnifiedCellM;
     CoherentNoise noise(1);
@@ -225,8 +225,10 @@ class GroupSampler {
     if (count <= 0) return;
     Samples samples;
     locate_pairs(count, samples);
-    const Erosion erosion{*field_.noise,        kMagnifiedCellM,      field_.detail, 0,
-                          field_.moment.time_s, Erosion::kRimDensity, &samples.zoom};
+    const Erosion erosion{
+        *field_.noise,        kMagnifiedCellM,      field_.detail, 0,
+        field_.moment.time_s, Erosion::kRimDensity, &samples.zoom, Erosion::kMostSizes,
+        kBuddedBillows};
     Body body;
     FieldValues own;
     shape_bodies(erosion, samples, body, own);

@@ -1,6 +1,7 @@
 // Cumulus: a tile of ball clusters, bent so that it does not show, that grow, decay and are eroded.
 #include <memory>
 
+#include "media/fields/budding.h"
 #include "media/fields/cover_fit.h"
 #include "media/fields/field_data.h"
 #include "media/fields/heaps.h"
@@ -18,7 +19,7 @@ namespace {
 
 // All were tuned by eye against photographs of cumulus, from the ground and from the air.
 constexpr float kDistrictScales = 5.5F;   // The width of a cluster or a clearing.
-constexpr float kDearthVoxels = 6;        // How far clouds shrink in a poor district.
+constexpr float kDearthVoxels = 4.5F;     // How far clouds shrink in a poor district.
 constexpr float kLifeS = 2400;            // From one cloud to the next in the same place.
 constexpr float kLifeWidthCells = 4;      // Of what grows or decays together,
 constexpr float kLifeSwellCells = 0.55F;  // and how far that moves the surface.
@@ -35,8 +36,10 @@ constexpr float kUsualStride = 0.85F;
 struct Districts {
   Vec3Batch in_tile;
   FloatBatch swell_voxels;
-  FloatBatch water;   ///< As a share of the usual.
-  FloatBatch dearth;  ///< From 0, where clouds thrive, to about 1/2.
+  FloatBatch water;         ///< As a share of the usual.
+  FloatBatch dearth;        ///< From 0, where clouds thrive, to about 1/2.
+  FloatBatch over_shelf_m;  ///< The height above the stable level at which clouds spread out,
+  FloatBatch shelf_voxels;  ///< and how far they do.
 };
 
 HWY_INLINE Float waning_at(const FieldPoints& points, int i) {
@@ -55,6 +58,7 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
   const float per_voxel_m = 1 / field.voxel_m;
   const float per_level_m = 1 / (field.voxel_m * field.stretch * field.tiles->front().level_voxels);
   const int count = points.count;
+  const float shelf_m = 0.33F * static_cast<float>(field.layer.thickness_m);
   Vec3Batch noises;
   for (int i = 0; i < count; i += kLanes) {
     store(noise.at(load(&points.x[i]) * (0.7F / district_m), load(&points.y[i]) * (1 / district_m),
@@ -89,6 +93,11 @@ void find_districts(const HeapField& field, float base_m, const FieldPoints& poi
     store(max(-mul_add(district.x, 0.6F, district.z), 0.0F) * gaps *
               saturate(mul_add(surplus_at(points, i), -1.2F, 1.0F)),
           &districts.dearth[i]);
+    store(load(&points.z[i]) - mul_add(district.y, 0.2F * shelf_m, shelf_m),
+          &districts.over_shelf_m[i]);
+    store(
+        min(mul_add(district.x, 22.0F, 3.0F), Shelf::kWidestVoxels) - waning_at(points, i) * 20.0F,
+        &districts.shelf_voxels[i]);
   }
 }
 
@@ -154,9 +163,18 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
   const auto thickness_m = static_cast<float>(layer.thickness_m);
   const float voxel_m = field.voxel_m;
   // Large clouds have larger billows, but not in proportion.
-  const float cell_m = std::min({std::sqrt(1250 * voxel_m), 6 * voxel_m, thickness_m / 2});
-  const Erosion erosion{*field.noise, cell_m, static_cast<float>(layer.detail),
-                        derive_seed(layer.seed, 1), field.moment.time_s};
+  const float cell_m = std::min({std::sqrt(1050 * voxel_m), 6 * voxel_m, thickness_m / 2});
+  // Small clouds are too thin to show their buds, and need a rougher outline.
+  const float billows = std::clamp(1.1F - (cell_m - 230) / 230, kBuddedBillows, 1.1F);
+  const Erosion erosion{*field.noise,
+                        cell_m,
+                        static_cast<float>(layer.detail),
+                        derive_seed(layer.seed, 1),
+                        field.moment.time_s,
+                        Erosion::kRimDensity,
+                        nullptr,
+                        Erosion::kMostSizes,
+                        billows};
   const float base_m = std::min(0.3F * cell_m, 150.0F);
   Districts districts;
   find_districts(field, base_m, points, districts);
@@ -164,12 +182,12 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
   look_up_heaps(field, points, districts, body.distance_m);
 
   const float life_m = kLifeSwellCells * cell_m * std::min(erosion.strength, 1.0F);
-  const float furthest_m = erosion.reach_m() + kMostSize * life_m + voxel_m;
+  const float furthest_m = (1 + kTornSwelling) * erosion.reach_m() + kMostSize * life_m;
   const float close_m = furthest_m + points.blur_m;
   const float reach_m = erosion.reach_m();
   const float flattening = std::min(field.stretch, 1.0F);
   const int count = points.count;
-  FloatBatch heap_m, stride_m;
+  FloatBatch heap_m, beyond_shelf_m, stride_m;
   for (int i = 0; i < count; i += kLanes) {
     const Float waning = waning_at(points, i);
     const Float own_m = mul_add(waning * waning, kWaningVoxels,
@@ -180,8 +198,14 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
         points.surplus != nullptr ? flattening / mul_add(waning, kWaningSquash, 1.0F) : flattening;
     store(own_m, &heap_m[i]);
     store(0.0F, &values.majorant[i]);
-    store((own_m - (furthest_m + kTornSwelling * reach_m)) * 0.4F * scale, &values.majorant_m[i]);
-    store((own_m - (furthest_m + points.blur_m)) * kUsualStride * scale, &stride_m[i]);
+    const Shelf shelf{abs(load(&districts.over_shelf_m[i])),
+                      mul_add(load(&districts.shelf_voxels[i]), -voxel_m,
+                              max(own_m, load(&body.distance_m[i]) * voxel_m))};
+    store(shelf.beyond_m, &beyond_shelf_m[i]);
+    const Float from_shelf_m = shelf.clear_m(reach_m, voxel_m);
+    store(min(own_m - furthest_m, from_shelf_m) * 0.4F * scale, &values.majorant_m[i]);
+    store((min(own_m - furthest_m, from_shelf_m) - points.blur_m) * kUsualStride * scale,
+          &stride_m[i]);
   }
   Lives lives;
   find_lives(field, points, heap_m, close_m, cell_m, lives);
@@ -196,9 +220,11 @@ void sample_heaps(const HeapField& field, const FieldPoints& points, FieldValues
     const HeapPoint point{
         load(&heap_m[i]) + mul_add(load(&lives.size[i]), -life_m, shrunk_m),
         z_m - mul_add(load(&lives.base_lift[i]), 0.45F * base_m, base_m),
-        mul_add(waning, kWaningDecay, mul_add(load(&lives.growth[i]), -1.3F, dearth)),
+        mul_add(waning, kWaningDecay, mul_add(load(&lives.growth[i]), -1.9F, dearth)),
         per_condensing_m};
-    store(shape(point, i, body) * (1.0F - waning) * load(&districts.water[i]), &values.peak[i]);
+    const Shelf shelf{abs(load(&districts.over_shelf_m[i])), load(&beyond_shelf_m[i])};
+    const Float water = shape.add(shelf, shape(point, i, body), i, body);
+    store(water * (1.0F - waning) * load(&districts.water[i]), &values.peak[i]);
     store(max(load(&body.distance_m[i]), z_m + (0.5F * reach_m - thickness_m)),
           &body.distance_m[i]);
     store(load(&body.gap_m[i]) * flattening, &body.gap_m[i]);
@@ -223,7 +249,8 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
   constexpr int kTileSide = 512;
   constexpr int kTileLevels = 32;
   constexpr double kTileScales = 11;
-  constexpr double kShrinkage = 1.08;  // Erosion and poor districts take some of the tile's cover.
+  // Erosion and poor districts take some of the tile's cover, and the buds of towers add to it.
+  const double shrinkage = 1.27 - 0.18 * model.aspect;
   const LayerExtent layer = model.layer;
   // The tile is grown at a scale of 1 and the genus's own proportions, and then stretched. So its
   // clouds stay the same ones while the layer's sizes change.
@@ -233,11 +260,15 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
                           .smallest_m = 1 / 30.0,
                           .tallest_m = 0.88 * model.usual_thickness,
                           .aspect = model.aspect * RandomSequence(layer.seed, 6).between(0.75, 1.3),
-                          .cover = kShrinkage * cover,
-                          .smallest_bud_m = 1 / 30.0,
+                          .cover = shrinkage * cover,
+                          .smallest_bud_m = 1 / 22.0,
                           .unborn_m = DistanceTile::kFurthestVoxels * kTileScales / kTileSide};
-    return DistanceTile(grow_heaps(style, derive_seed(layer.seed, 0)), kTileScales,
-                        model.usual_thickness, kTileSide, kTileLevels);
+    DistanceTile tile(grow_heaps(style, derive_seed(layer.seed, 0)), kTileScales,
+                      model.usual_thickness, kTileSide, kTileLevels);
+    add_buds(std::array{Budding{3.4, 4, derive_seed(layer.seed, 7)},
+                        Budding{1.7, 2, derive_seed(layer.seed, 8)}},
+             tile);
+    return tile;
   };
   const auto tiles = std::make_shared<std::vector<DistanceTile>>();
   tiles->push_back(tile_of(layer.cover));

@@ -13,8 +13,6 @@ namespace {
 constexpr double kLeastSatellite = 0.3;  // As a share of its parent's radius.
 constexpr double kMostSatellite = 0.72;
 constexpr double kSatelliteSpread = 1.3;  // In its own radii.
-// In its own radii. Buds that stand further out make spikes.
-constexpr double kBudDepth = 0.5;
 
 Vec3 level_direction(RandomSequence& random) {
   return direction_from_angles(random.between(0, 2 * kPi), 0);
@@ -46,17 +44,24 @@ class HeapGrower {
   }
 
  private:
-  /// A ball, and smaller ones that bud from its top and sides.
+  /// A core, and smaller balls that bud from its top and sides. A large ball is mostly buds.
   void add_budding(Ball ball) {
     ball.center_m.z = std::min(ball.center_m.z, style_.tallest_m - 1.2 * ball.radius_m);
-    balls_.push_back(ball);
-    for (int bud = 0; bud < 4; ++bud) {
-      const double radius_m =
-          ball.radius_m * (bud < 2 ? random_.between(0.48, 0.66) : random_.between(0.2, 0.4));
-      const double elevation_rad = std::asin(random_.between(-0.1, 0.95));
-      const Vec3 outward = direction_from_angles(random_.between(0, 2 * kPi), elevation_rad);
+    const double size = std::clamp(ball.radius_m / style_.smallest_bud_m / 1.5 - 1, 0.0, 1.0);
+    const double core_m = ball.radius_m * (1 - 0.3 * size);
+    balls_.push_back({ball.center_m, core_m});
+    const int buds = 4 + static_cast<int>(2 * size);
+    const double turn_rad = random_.between(0, 2 * kPi);
+    for (int bud = 0; bud < buds; ++bud) {
+      const double radius_m = ball.radius_m * (bud % 3 == 0 ? random_.between(0.45, 0.62)
+                                                            : random_.between(0.22, 0.42));
+      const double elevation_rad = std::asin(std::lerp(-0.3, 0.98, (bud + random_.next()) / buds));
+      const Vec3 outward = direction_from_angles(
+          turn_rad + bud * kGoldenAngleRad + random_.between(-0.5, 0.5), elevation_rad);
+      // Buds that stand further out make spikes.
+      const double out_m = core_m + radius_m * random_.between(-0.55, -0.2);
       if (radius_m >= style_.smallest_bud_m)
-        add_budding({ball.center_m + outward * (ball.radius_m - kBudDepth * radius_m), radius_m});
+        add_budding({ball.center_m + outward * out_m, radius_m});
     }
   }
 

@@ -32,9 +32,7 @@ void add_plume(Vec3 top, double radius, double finest, uint32_t seed, std::vecto
   RandomSequence random(seed, 0);
   Vec3 at = top - Vec3{0, 0, 1.3 * radius};
   for (uint32_t thermal = 0; at.z > -2.5 * radius; ++thermal) {
-    // Thermals swell as they rise.
-    const double own = radius * (thermal == 0 ? 1 : random.between(0.75, 1.3)) *
-                       std::lerp(0.7, 1, std::clamp(at.z / (0.4 * top.z), 0.0, 1.0));
+    const double own = radius * (thermal == 0 ? 1 : random.between(0.75, 1.3));
     const Vec3 aside = direction_from_angles(random.between(0, 2 * kPi), 0);
     add_thermal({at + aside * (kThermalWander * radius) + Vec3{kLean * at.z, 0, 0}, own}, finest,
                 derive_seed(seed, thermal), balls);
@@ -113,6 +111,12 @@ void add_updraught(const Updraught& own, int generation, const Build& build, uin
 std::vector<Updraught> lay_out_updraughts(const Build& build, uint32_t seed) {
   std::vector<Updraught> all;
   add_updraught({{0, 0, 1}, 1}, 0, build, seed, all);
+  // New updraughts rise on one flank, so the tallest stands off the middle.
+  const Vec3 flank = direction_from_angles(RandomSequence(seed, 4).between(0, 2 * kPi), 0);
+  for (Updraught& each : all) {
+    const double along = dot(each.center_m, flank);
+    each.center_m = each.center_m + flank * (0.25 * std::abs(along));
+  }
   Vec3 middle;
   double width = 0;
   for (const auto axis : {&Vec3::x, &Vec3::y}) {
@@ -136,10 +140,12 @@ std::vector<Updraught> lay_out_updraughts(const Build& build, uint32_t seed) {
 
 std::vector<Ball> grow_lone_heap(double height, bool is_massive, double finest, uint32_t seed) {
   const double towering = std::clamp((height - 1) / 1.1, 0.0, 1.0);
-  const Build build =
-      is_massive ? Build{1.3, 0.68, 13, 0.2}
-                 : Build{std::lerp(1.9, 1.6, towering), std::lerp(0.65, 0.9, towering), 8, 0.17};
   RandomSequence random(seed, 1);
+  // From one tower on a skirt of small ones, to a crowd of nearly equal towers.
+  const double taper = random.between(0.45, 1);
+  const Build build =
+      is_massive ? Build{1.3, taper, 13, 0.2}
+                 : Build{std::lerp(1.9, 1.6, towering), taper, 8, std::lerp(0.3, 0.19, towering)};
   std::vector<Ball> balls;
   uint32_t plumes = 0;
   const auto add = [&](Vec3 top, double radius) {

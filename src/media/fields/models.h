@@ -78,6 +78,10 @@ struct DeckStyle {
   float fineness = 0.3F;      ///< The usual share of small cells.
   float wet_cells = 0.7F;     ///< How much denser cells are than seams.
   float firming = 0;          ///< How far the fullest parts lose their soft edges and dry seams.
+  float calm = 0;             ///< From -1 for cells everywhere to 2 for a smooth sheet.
+  float swells = 0.5F;
+  float patch_edge = 0.8F;  ///< How quickly cells give out beyond a patch,
+  float packing = 0.25F;    ///< and how full they are just within it.
   bool operator==(const DeckStyle&) const = default;
 };
 

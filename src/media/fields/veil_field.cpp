@@ -14,7 +14,7 @@ namespace {
 
 // Tuned by eye against photographs of halos and of a veiled sun.
 constexpr float kBandTexelsPerScale = 13;
-constexpr float kBandLength = 2.2F;  // Over their width.
+constexpr float kBandLength = 1.15F;  // Over their width.
 constexpr float kFibreFineness = 5.3F;
 constexpr float kFibreShare = 0.5F;
 // The finest streaks lie in one thin sheet, since they would blur if they filled the layer.
@@ -31,7 +31,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
   const Vec3 start{1.0 * (layer.seed & 127U), 1.0 * (layer.seed >> 7U & 127U),
                    (layer.seed >> 14U & 127U) + 2e-3 * field.moment.time_s};
   Vec3Batch in_noise;
-  FloatBatch moistures;
+  FloatBatch moistures, shears;
   WeatherSystems far_weather(scale_m, derive_seed(layer.seed, 2));
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
@@ -42,6 +42,8 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
     store(mul_add(systems, 0.4F * static_cast<float>(1 - layer.cover),
                   mul_add(fullness_at(field.fullness, points, i), 2.4F, wide.z)),
           &moistures[i]);
+    // Only some places are combed into fibres. The rest is milky.
+    store(ease(saturate(mul_add(wide.x - wide.y, 1.3F, 0.5F))) + 0.15F, &shears[i]);
     store(Float3{mul_add(wide.x, 0.8F, q.x) * (kBandTexelsPerScale / kBandLength),
                  mul_add(wide.y, 0.9F, mul_add(q.x, 0.04F, q.y)) * kBandTexelsPerScale,
                  mul_add(q.z, 9.0F, mul_add(q.y, 1.3F, q.x * 0.6F))} +
@@ -56,7 +58,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
   look(bands);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(in_noise, i);
-    store(Float3{p.x * (0.7F * kFibreFineness),
+    store(Float3{p.x * (0.9F * kFibreFineness),
                  mul_add(load(&bands.second[i]), 2.5F, mul_add(p.x, 0.3F, p.y)) * kFibreFineness,
                  p.z * 1.7F},
           in_noise, i);
@@ -72,7 +74,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
   const float contrast = field.contrast * static_cast<float>(layer.detail);
   const float fibre_m = 4 * scale_m / (kBandTexelsPerScale * kFibreFineness);
   for (int i = 0; i < points.count; i += kLanes) {
-    const Float fibre = (load(&fibres.second[i]) - 0.5F) * kFibreShare *
+    const Float fibre = (load(&fibres.second[i]) - 0.5F) * kFibreShare * load(&shears[i]) *
                         octave_fade(load(&points.footprint_m[i]) * (1 / fibre_m));
     const Float combed = (load(&bands.second[i]) - 0.5F + fibre) * contrast;
     const Float moisture = max(load(&moistures[i]) + combed, 0.0F);
@@ -80,7 +82,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
     store(mul_add(from_middle, -from_middle, 1.0F) * 2.0F, &values.inside[i]);
     const Float from_sheet =
         abs(mul_add(load(&points.z[i]), 1 / thickness_m, -kStreakLevel)) * (1 / kStreakDepth);
-    const Float streak = mul_add(load(&streaks.second[i]) - 0.5F, 0.6F, fibre * 2.0F) *
+    const Float streak = mul_add(load(&streaks.second[i]) - 0.5F, 0.7F, fibre * 2.0F) *
                          octave_fade(load(&points.footprint_m[i]) * (2 / fibre_m)) *
                          max(1.0F - from_sheet, 0.0F) * (kStreakShare * contrast);
     const Float wet = max(mul_add(streak, 0.3F, moisture), 0.0F) * saturate(moisture * 8.0F);
