@@ -40,7 +40,9 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
     const double air_scale = std::lerp(scale, 1, sun_lowness(std::sin(radians(depth_deg))));
     return {.paths = paths(scale / 6),
             .air_paths = static_cast<int>(16000 * square(air_scale)),
-            .first_depth = scale < 1 ? 0.7F : 0.5F,
+            .first_depth = scale < 0.5 ? 1.15F
+                           : scale < 1 ? 0.7F
+                                       : 0.55F,
             .shade_detail = 0.35 * std::max(air_scale, 0.5),
             .spans = camera.is_parallel() ? Fragmentation().spans
                      : scale < 0.5        ? 3
@@ -54,7 +56,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
             .close_paths = close_paths(5)};
   return {.paths = paths(1),
           .air_paths = 100000,
-          .first_depth = 0.3F,
+          .first_depth = 0.36F,
           .shade_detail = 1,
           .close_paths = close_paths(1)};
 }

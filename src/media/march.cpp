@@ -51,7 +51,8 @@ class Marcher {
       : map_(medium),
         medium_(medium),
         extinction_per_m_(extinction_per_m),
-        most_climb_m_(static_cast<float>(medium.bounds.height_m()) / 7),
+        most_climb_m_(static_cast<float>(medium.bounds.height_m()) /
+                      (stepping.blur_m > 0 ? 4.0F : 7.0F)),
         per_radius_m_(static_cast<float>(1 / medium.bounds.planet_radius_m)),
         stepping_(stepping),
         batches_(batches),
@@ -198,7 +199,7 @@ class Marcher {
     const Float weight = queue_.get(kWeight, i);
     const Float moment_m = queue_.get(kMoment, i);
     // A piece that bridged a gap would be lit in the clear air between its halves.
-    const Mask in_gap = (queue_.get(kInside, i) < 0.0F) & (depth > 0.015F * queue_.get(kRoom, i));
+    const Mask in_gap = (queue_.get(kInside, i) < 0.0F) & (depth > 0.04F * queue_.get(kRoom, i));
     const Float span_m =
         mul_add(moment_m, span_share, queue_.get(kSpan, i) * weight) * select(in_gap, 0.1F, 1.0F);
     return (depth > max(load(&added_[i]), 0.0F)) &

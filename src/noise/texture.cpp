@@ -45,6 +45,19 @@ void fill_noise_row(int y, int z, float* billows, float* wisps) {
   }
 }
 
+/// Writes `side + 1` texels.
+void encode_row(const float* first, const float* second, int side, uint8_t* codes) {
+  const hn::Rebind<uint8_t, UIntTag> bytes;
+  for (int x = 0; x < side; x += kLanes) {
+    const auto code = [&](const float* values) {
+      return hn::DemoteTo(bytes,
+                          hn::ConvertTo(IntTag(), mul_add(load(values + x), 255.0F, 0.5F).v));
+    };
+    hn::StoreInterleaved2(code(first), code(second), bytes, codes + 2 * x);
+  }
+  std::copy_n(codes, 2, codes + 2 * side);
+}
+
 using Words = std::array<uint32_t, kBatchSize>;
 
 /// A plain loop overlaps misses of the cache better than the processor's own gather does.
@@ -121,32 +134,18 @@ HWY_AFTER_NAMESPACE();
 namespace welkin {
 
 HWY_EXPORT(fill_noise_row);
+HWY_EXPORT(encode_row);
 HWY_EXPORT(look_up_volume);
 HWY_EXPORT(look_up_map);
-
-namespace {
-
-/// Writes `side + 1` texels.
-void encode_row(const float* first, const float* second, int side, uint8_t* codes) {
-  const auto code = [](float value) {
-    return static_cast<uint8_t>(std::clamp(value * 255 + 0.5F, 0.0F, 255.0F));
-  };
-  for (int x = 0; x < side; ++x) {
-    codes[2 * x] = code(first[x]);
-    codes[2 * x + 1] = code(second[x]);
-  }
-  std::copy_n(codes, 2, codes + 2 * side);
-}
-
-}  // namespace
 
 NoiseVolume::NoiseVolume() : codes_(size_t{2} * (kSide + 1) * (kSide + 1) * (kSide + 1)) {
   parallel_for(kSide + 1, [&](int z) {
     Floats<kSide> billows, wisps;
     for (int y = 0; y <= kSide; ++y) {
       HWY_DYNAMIC_DISPATCH(fill_noise_row)(y % kSide, z % kSide, billows.data(), wisps.data());
-      encode_row(billows.data(), wisps.data(), kSide,
-                 &codes_[size_t{2} * (z * (kSide + 1) + y) * (kSide + 1)]);
+      HWY_DYNAMIC_DISPATCH(encode_row)
+      (billows.data(), wisps.data(), kSide,
+       &codes_[size_t{2} * (z * (kSide + 1) + y) * (kSide + 1)]);
     }
   });
 }
@@ -160,7 +159,7 @@ NoiseMap::NoiseMap(int side) : side_(side), codes_(size_t{2} * (side + 1) * (sid
 
 void NoiseMap::set_row(int y, const float* first, const float* second) {
   for (int row = y; row <= side_; row += side_)
-    encode_row(first, second, side_, &codes_[size_t{2} * row * (side_ + 1)]);
+    HWY_DYNAMIC_DISPATCH(encode_row)(first, second, side_, &codes_[size_t{2} * row * (side_ + 1)]);
 }
 
 void NoiseMap::look(const FloatBatch& x, const FloatBatch& y, int count, TexelBatch& texels) const {

@@ -42,7 +42,7 @@ PixelRect window_round(const PixelRect& part) {
 void refine_edges(const ShadeFunction& shade, const Camera& camera, std::span<const Vec2> pattern,
                   Image& image, Raster<Matte>* matte, const ProgressCallback& on_progress) {
   const auto samples = static_cast<int>(pattern.size());
-  const float tolerance = 0.36F / static_cast<float>(samples);
+  const float tolerance = 0.5F / static_cast<float>(samples);
   const int across = divide_up(image.width(), kBlockSide);
   const int blocks = across * divide_up(image.height(), kBlockSide);
   std::vector<std::vector<PixelPlace>> rough(blocks);

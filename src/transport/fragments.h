@@ -34,7 +34,7 @@ struct Fragmentation {
   float extinction_per_m = 0;
   float first_depth = 0;  ///< Pieces further in are thicker, since they show less.
   float coarsest_rad = kCoarsestRad;
-  float growth = 1.7F;  ///< From one piece's depth to the next's.
+  float growth = 1.9F;  ///< From one piece's depth to the next's.
   float spans = 7;      ///< A piece reaches at most the medium's height over this.
 };
 

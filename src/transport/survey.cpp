@@ -60,7 +60,7 @@ void march_to_sun(const TransportScene& scene, const ScaledMedium& layer, const 
 /// In the order of `Surroundings`.
 void feel_around(const TransportScene& scene, const ScaledMedium& layer, const RayBatch& rays,
                  const Sites& sites, SiteValues& values) {
-  constexpr float kGrowthPerM = 0.25F;
+  constexpr float kGrowthPerM = 0.35F;
   const int count = sites.count;
   const float length_m = diffusion_length_m(layer);
   Vec3Batch ups, aheads;
@@ -126,7 +126,7 @@ constexpr float kSharpCellSpacings = 4;
 constexpr float kSharpCellBlurs = 4;
 constexpr float kSoftCellSpacings = 4.5F;
 constexpr float kNearSoftCellSpacings = 20;
-constexpr float kSoftCellLengths = 0.5F;
+constexpr float kSoftCellLengths = 0.7F;
 
 std::vector<Surroundings> survey_batches(const TransportScene& scene, const ScaledMedium& layer,
                                          const Lattice& sharp, const Lattice& soft,

@@ -3,7 +3,14 @@
 #include "core/parallel.h"
 #include "core/random.h"
 
-namespace welkin {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "media/fields/budding.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace welkin::HWY_NAMESPACE {
 namespace {
 
 // In radii of a bud. Tuned by eye against photographs of congestus.
@@ -13,12 +20,13 @@ constexpr double kBudReach = 1;  // Seeds this far from the surface give nothing
 /// The distance is exact this far from a bud, which is past the reach of erosion.
 constexpr double kUpdatedVoxels = 2.5;
 
-/// No code may exceed its neighbour's by more than `rise`.
-void limit_codes(uint8_t* __restrict codes, const uint8_t* __restrict neighbours, size_t count,
-                 uint8_t rise) {
-  const auto most = static_cast<uint8_t>(255 - rise);
-  for (size_t i = 0; i < count; ++i)
-    codes[i] = std::min(codes[i], static_cast<uint8_t>(std::min(neighbours[i], most) + rise));
+/// No code may exceed its neighbour's by more than `rise`. The count is in whole columns.
+HWY_INLINE void limit_codes(uint8_t* codes, const uint8_t* neighbours, size_t count, uint8_t rise) {
+  const hn::CappedTag<uint8_t, 32> tag;
+  for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    const auto most = hn::SaturatedAdd(hn::LoadU(tag, neighbours + i), hn::Set(tag, rise));
+    hn::StoreU(hn::Min(hn::LoadU(tag, codes + i), most), tag, codes + i);
+  }
 }
 
 class TileCodes {
@@ -33,7 +41,7 @@ class TileCodes {
 
   /// In voxels, as the point is.
   [[nodiscard]] double distance(Vec3 point) const {
-    const Between level = locate(point.z / tile_.level_voxels, tile_.levels);
+    const Between level = welkin::locate(point.z / tile_.level_voxels, tile_.levels);
     const Vec3 cell{std::floor(point.x), std::floor(point.y), 0};
     const auto mix = [](double a, double b, double t) { return a + (b - a) * t; };
     const auto face = [&](int row) {
@@ -58,10 +66,10 @@ class TileCodes {
     const Vec3 c = ball.center_m;
     const double reach = ball.radius_m + kUpdatedVoxels;
     for (auto y = static_cast<int>(std::ceil(c.y - reach)); y <= c.y + reach; ++y) {
-      const double half = safe_sqrt(square(reach) - square(y - c.y));
+      const double half = welkin::safe_sqrt(square(reach) - square(y - c.y));
       for (auto x = static_cast<int>(std::ceil(c.x - half)); x <= c.x + half; ++x) {
         const double aside = square(x - c.x) + square(y - c.y);
-        const double tall = safe_sqrt(square(reach) - aside);
+        const double tall = welkin::safe_sqrt(square(reach) - aside);
         const int last =
             std::min(static_cast<int>((c.z + tall) / tile_.level_voxels), tile_.levels - 1);
         for (const int holder : {x - 1, x})
@@ -88,15 +96,16 @@ class TileCodes {
     const size_t bytes = size_t{2} * tile_.levels;
     const int side = tile_.side;
     parallel_for(side, [&](int y) {
-      std::vector<uint8_t> before(bytes);
+      constexpr size_t kMargin = 8;
+      std::vector<uint8_t> before(bytes + 2 * kMargin, 255);
       for (int x = 0; x < side; ++x) {
         if (has_buds_[y * side + x] == 0) continue;
         for (const size_t levels : {1, 2, 4}) {
           const auto rise = static_cast<uint8_t>(
               std::min(std::ceil(kRise * tile_.level_voxels * levels), 255.0F));
-          std::copy_n(column(x, y), bytes, before.begin());
-          limit_codes(column(x, y), &before[2 * levels], bytes - 2 * levels, rise);
-          limit_codes(column(x, y) + 2 * levels, before.data(), bytes - 2 * levels, rise);
+          std::copy_n(column(x, y), bytes, &before[kMargin]);
+          for (const size_t from : {kMargin - 2 * levels, kMargin + 2 * levels})
+            limit_codes(column(x, y), &before[from], bytes, rise);
         }
       }
       for (int x = 0; x < side + kLap; ++x)
@@ -149,12 +158,24 @@ void add_generation(const Budding& budding, const DistanceTile& tile, TileCodes&
   }
 }
 
-}  // namespace
-
-void add_buds(std::span<const Budding> generations, DistanceTile& tile) {
+void add_generations(std::span<const Budding> generations, DistanceTile& tile) {
   TileCodes codes(tile);
   for (const Budding& budding : generations) add_generation(budding, tile, codes);
   codes.spread();
 }
 
+}  // namespace
+}  // namespace welkin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace welkin {
+
+HWY_EXPORT(add_generations);
+
+void add_buds(std::span<const Budding> generations, DistanceTile& tile) {
+  HWY_DYNAMIC_DISPATCH(add_generations)(generations, tile);
+}
+
 }  // namespace welkin
+#endif

@@ -39,50 +39,51 @@ class WaveTrain {
   std::array<Vec3, 6> waves_;
 };
 
-/// Convection cells, thick in the middle and thin along their seams, gathered into waves. Both
-/// channels have a mean near 1/2.
-void fill_cell_row(float waves, uint32_t seed, int y, NoiseMap& map) {
-  RandomSequence day(seed, 0);
-  const double stretch = day.between(0.9, 1.25);
-  const Vec2 crests{kCellsAcross * day.between(0.5, 0.8), kCellsAcross * day.between(-0.3, 0.3)};
-  const WaveTrain rolls(day, crests);
-  const WaveTrain ripples(day,
-                          {2 * crests.x, 2 * crests.y + kCellsAcross * day.between(-0.6, 0.6)});
-  Floats<kCellMapSide> large, small;
+/// Convection cells, thick in the middle and thin along their seams. Both have a mean near 1/2.
+void fill_cell_row(int y, float* large, float* small) {
+  constexpr uint32_t kSeed = 1;
   for (int x = 0; x < kCellMapSide; x += kLanes) {
     const Float3 unit = Float3{count_from(x), splat(y), 0.0F} * (1.0F / kCellMapSide);
     const auto noise = [&](Float3 at, double cells, uint32_t part) {
-      return tiling_noise<Domain::kPlane>(at, {cells, cells, 1}, derive_seed(seed, part));
+      return tiling_noise<Domain::kPlane>(at, {cells, cells, 1}, derive_seed(kSeed, part));
     };
-    const Float3 bent =
-        tiling_stir<Domain::kPlane>(tiling_stir<Domain::kPlane>(unit, 4 * kCellsAcross, 0.25, seed),
-                                    kCellsAcross, 0.2, seed + 1);
+    const Float3 bent = tiling_stir<Domain::kPlane>(
+        tiling_stir<Domain::kPlane>(unit, 4 * kCellsAcross, 0.25, kSeed), kCellsAcross, 0.2,
+        kSeed + 1);
     const auto cells = [&](double finer, uint32_t part) {
-      const Vec3 counts{std::round(finer * kCellsAcross * stretch),
-                        std::round(finer * kCellsAcross / stretch), 1};
+      const Vec3 counts{std::round(finer * kCellsAcross), std::round(finer * kCellsAcross), 1};
       const Nearest nearest =
-          tiling_cells<Domain::kPlane>(bent, counts, 0.3F, derive_seed(seed, part));
+          tiling_cells<Domain::kPlane>(bent, counts, 0.3F, derive_seed(kSeed, part));
       // Rounded at both ends, or the seam would be a drawn line.
       const Float seam =
           ease(saturate((nearest.second - nearest.first) * (1 / kSeamWidth))) * 0.45F;
       return mul_add(seam * mul_add(nearest.trait, kCellVariety, 1.0F), 0.6F,
                      mul_add(nearest.first, -0.55F, 0.015F));
     };
-    const Float waviness = saturate(mul_add(noise(unit, 5, 3), 1.6F, 0.6F)) * waves;
     const std::array sizes{cells(1, 4), cells(2.2, 5), cells(4.6, 6)};
     const Float ground = mul_add(
         noise(bent, 18, 7), 0.16F,
         mul_add(noise(bent, 47, 8), 0.13F,
                 mul_add(noise(bent, 109, 9), 0.1F, mul_add(noise(bent, 241, 10), 0.06F, 0.5F))));
-    store(mul_add(
-              rolls.at(bent), waviness,
-              mul_add(sizes[0], 0.72F, mul_add(sizes[1], 0.42F, mul_add(sizes[2], 0.22F, ground)))),
-          &large[x]);
-    store(mul_add(ripples.at(bent), waviness,
-                  mul_add(sizes[1], 0.6F, mul_add(sizes[2], 0.4F, ground))),
-          &small[x]);
+    store(mul_add(sizes[0], 0.72F, mul_add(sizes[1], 0.42F, mul_add(sizes[2], 0.22F, ground))),
+          large + x);
+    store(mul_add(sizes[1], 0.6F, mul_add(sizes[2], 0.4F, ground)), small + x);
   }
-  map.set_row(y, large.data(), small.data());
+}
+
+void add_waves(float height, uint32_t seed, int y, float* large, float* small) {
+  RandomSequence day(seed, 0);
+  const Vec2 crests{kCellsAcross * day.between(0.5, 0.8), kCellsAcross * day.between(-0.3, 0.3)};
+  const WaveTrain rolls(day, crests);
+  const WaveTrain ripples(day,
+                          {2 * crests.x, 2 * crests.y + kCellsAcross * day.between(-0.6, 0.6)});
+  for (int x = 0; x < kCellMapSide; x += kLanes) {
+    const Float3 unit = Float3{count_from(x), splat(y), 0.0F} * (1.0F / kCellMapSide);
+    const Float waviness =
+        saturate(mul_add(tiling_noise<Domain::kPlane>(unit, {5, 5, 1}, seed), 1.6F, 0.6F)) * height;
+    store(mul_add(rolls.at(unit), waviness, load(large + x)), large + x);
+    store(mul_add(ripples.at(unit), waviness, load(small + x)), small + x);
+  }
 }
 
 }  // namespace
@@ -93,11 +94,23 @@ HWY_AFTER_NAMESPACE();
 namespace welkin {
 
 HWY_EXPORT(fill_cell_row);
+HWY_EXPORT(add_waves);
 
 NoiseMap make_cell_map(float waves, uint32_t seed) {
+  using Row = std::array<std::array<float, kCellMapSide>, 2>;
+  // Cells cost ten times what waves do, so all decks share them, each from its own corner.
+  static const std::vector<Row> kCells = [] {
+    std::vector<Row> rows(kCellMapSide);
+    for (int y = 0; y < kCellMapSide; ++y)
+      HWY_DYNAMIC_DISPATCH(fill_cell_row)(y, rows[y][0].data(), rows[y][1].data());
+    return rows;
+  }();
   NoiseMap map(kCellMapSide);
   parallel_for(kCellMapSide, [&](int y) {
-    HWY_DYNAMIC_DISPATCH(fill_cell_row)(waves, seed, y, map);
+    Row row = kCells[(y + (seed >> 16U)) % kCellMapSide];
+    for (auto& cells : row) std::ranges::rotate(cells, cells.begin() + seed % kCellMapSide);
+    HWY_DYNAMIC_DISPATCH(add_waves)(waves, seed, y, row[0].data(), row[1].data());
+    map.set_row(y, row[0].data(), row[1].data());
   });
   return map;
 }

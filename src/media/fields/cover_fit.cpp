@@ -8,7 +8,7 @@
 namespace welkin {
 namespace {
 
-constexpr int kFitColumns = 12288;
+constexpr int kFitColumns = 8192;
 
 /// Columns round the origin that are clear at one value of a parameter, and covered at another.
 struct Bracket {

@@ -115,7 +115,7 @@ std::vector<Updraught> lay_out_updraughts(const Build& build, uint32_t seed) {
   const Vec3 flank = direction_from_angles(RandomSequence(seed, 4).between(0, 2 * kPi), 0);
   for (Updraught& each : all) {
     const double along = dot(each.center_m, flank);
-    each.center_m = each.center_m + flank * (0.25 * std::abs(along));
+    each.center_m = each.center_m + flank * (0.2 * std::abs(along));
   }
   Vec3 middle;
   double width = 0;
@@ -145,7 +145,7 @@ std::vector<Ball> grow_lone_heap(double height, bool is_massive, double finest, 
   const double taper = random.between(0.45, 1);
   const Build build =
       is_massive ? Build{1.3, taper, 13, 0.2}
-                 : Build{std::lerp(1.9, 1.6, towering), taper, 8, std::lerp(0.3, 0.19, towering)};
+                 : Build{std::lerp(1.1, 1.5, towering), taper, 8, std::lerp(0.3, 0.19, towering)};
   std::vector<Ball> balls;
   uint32_t plumes = 0;
   const auto add = [&](Vec3 top, double radius) {
