@@ -39,7 +39,7 @@ void fill_noise_row(int y, int z, float* billows, float* wisps) {
     };
     store(mul_add(threads({4, 6, 11}, 21), 0.33F,
                   mul_add(threads({8, 13, 22}, 22), 0.4F,
-                          mul_add(threads({19, 31, 33}, 23), 0.4F,
+                          mul_add(threads({19, 31, 33}, 23), 0.36F,
                                   mul_add(threads({2, 3, 5}, 24), 0.14F, 0.5F)))),
           wisps + x);
   }

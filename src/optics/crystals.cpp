@@ -127,8 +127,8 @@ Pattern regular_rays() {
       const double edge_rad = halo_radius_rad(kWedgesRad[wedge], indices[band]);
       const auto width_rad = [&](double angle_rad) {
         const double beyond_rad = angle_rad - edge_rad;
-        return radians(0.6) +
-               (beyond_rad > 0 && beyond_rad < 0.7 ? std::min(0.2 * beyond_rad, 0.02) : 0);
+        return radians(0.33) +
+               (beyond_rad > 0 && beyond_rad < 0.7 ? std::min(0.16 * beyond_rad, 0.02) : 0);
       };
       halos[wedge][band].spread(width_rad, band, pattern);
     }

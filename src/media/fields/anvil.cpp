@@ -14,7 +14,7 @@ namespace welkin::HWY_NAMESPACE {
 namespace {
 
 // Tuned by eye against photographs of anvils from the air and from orbit. Heights are the storm's.
-constexpr float kAnvilDrift = 0.32F;  // Of its middle from the tower, in radii.
+constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
 constexpr float kAnvilRimThickness = 0.07F;
 constexpr float kAnvilFunnel = 0.62F;  // How far it would reach down the tower's axis.
@@ -30,7 +30,7 @@ HWY_INLINE Float way_to_rim(Float3 p, Float spread, Float own) {
   const Float along = p.x * kAnvilDrift;
   const Float lobes = parabolic_wave(mul_add(p.x, 1.1F, mul_add(p.y, 0.5F, own))) *
                       parabolic_wave(mul_add(p.y, 1.3F, mul_add(p.z, 1.5F, own * 0.37F)));
-  return mul_add(lobes, 0.09F, 1.13F) *
+  return mul_add(lobes, 0.09F, 1.08F) *
          (sqrt(mul_add(mul_add(p.x, p.x, p.y * p.y), kSquash, along * along)) - along) /
          (mul_add(spread, 0.75F, 0.25F) * kSquash);
 }

@@ -51,7 +51,7 @@ std::shared_ptr<const DistanceTile> heap_of(const LoneCloud& cloud) {
   std::vector<Budding> buds{{5.2, 2, derive_seed(cloud.seed, 5)},
                             {2.6, 2, derive_seed(cloud.seed, 6)}};
   if (is_small) buds = {{2.2, 2, derive_seed(cloud.seed, 6)}};
-  const double swelling = (is_small ? 1 : 3.5) * voxel;
+  const double swelling = (is_small ? 1 : 2.8) * voxel;
   std::vector<Ball> balls = grow_lone_heap(height, is_storm(cloud), kFinestBall, cloud.seed);
   for (Ball& ball : balls)
     ball = {ball.center_m + Vec3{kGridRadii, kGridRadii, 0}, ball.radius_m - swelling};

@@ -19,8 +19,8 @@ constexpr double kCurlTexels = 1.1;  // Any more is marbling.
 constexpr double kRiseMPerS = 0.8;
 // Tuned by eye: billows against photographs of congestus, and wisps against humilis.
 constexpr float kBillowGain = 1.1F;
-constexpr float kWispGain = 2.0F;
-constexpr float kWispBite = 0.09F;  // Wisps cut in more than they stand out, where reach is short.
+constexpr float kWispGain = 1.85F;
+constexpr float kWispBite = 0.08F;  // Wisps cut in more than they stand out, where reach is short.
 constexpr float kBillowPersistence = 0.26F;
 constexpr std::array<float, Erosion::kMostSizes> kWispPersistence{0.32F, 0.065F,
                                                                   0};  // Any more is stipple.
@@ -199,9 +199,10 @@ constexpr float kLongestStep = 1 / 25.0F;
 constexpr float kLeastTrust = 0.3F;
 constexpr float kMostTrust = 0.7F;
 
-// Tuned for the mean of backlit cumulus against the reference.
+// Tuned so that cloud hides as much, and is as bright, at every footprint.
 constexpr float kLosingFootprintCells = 1 / 14.0F;
-constexpr float kLostCells = 0.052F;
+constexpr float kLostCells = 0.034F;
+constexpr float kBiteCells = 0.095F;
 
 void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
                 FieldValues& values) {
@@ -230,7 +231,10 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
     // surface moves out instead, or light would leak through.
     const Float lost = saturate(footprint_m * (1 / (kLosingFootprintCells * cell_m))) *
                        mul_add(load(&body.ragged[i]), 0.7F, 0.3F);
-    store(mul_add(lost, -kLostCells * cell_m * strength, distance_m), &body.distance_m[i]);
+    // The coarsest noise, though, takes more than it adds.
+    const Float bite = 1.0F - octave_fade(footprint_m * (2 / cell_m));
+    store(mul_add(mul_add(lost, -kLostCells, bite * kBiteCells), cell_m * strength, distance_m),
+          &body.distance_m[i]);
   }
 
   const float asked_blur_m = points.blur_m;

@@ -139,7 +139,7 @@ class GroupSampler {
           select(count_from(i) < splat(count),
                  {pairs_.get(kX, i), pairs_.get(kY, i), pairs_.get(kZ, i)}, splat(Vec3{}));
       const Float zoom = kMagnifiedCellM * traits[GroupMember::kPerCellM];
-      const Float height_m = mul_add(p.z, zoom, -0.2F * kMagnifiedCellM);
+      const Float height_m = mul_add(p.z, zoom, -0.3F * kMagnifiedCellM);
       const Float side = traits[GroupMember::kGridSide];
       const Float levels = traits[GroupMember::kGridLevels];
       const Float3 at{mul_add(p.x, traits[GroupMember::kPerVoxelM], side * 0.5F),

@@ -69,7 +69,7 @@ class HeapShaper {
     const Float side_m = point.side_m - ragged * (kTornSwelling * reach_m_);
     // Under the middle of a cloud the base is firm and lumpy. Soft, it would be one grey smudge.
     const Float under = saturate(side_m * per_under_m_);
-    store(max(side_m, mul_add(point.height_m, -lerp(1.1F, kBaseFlatness, under), -0.15F * sag_m_)),
+    store(max(side_m, mul_add(point.height_m, -lerp(1.3F, kBaseFlatness, under), -0.15F * sag_m_)),
           &body.distance_m[i]);
     store(ragged * mul_add(under, -0.5F, 1.0F), &body.ragged[i]);
     store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);

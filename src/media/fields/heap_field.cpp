@@ -288,7 +288,7 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
   constexpr int kTileLevels = 32;
   constexpr double kTileScales = 11;
   // Erosion and poor districts take some of the tile's cover, and the buds of towers add to it.
-  const double shrinkage = 1.27 - 0.18 * model.aspect;
+  const double shrinkage = 1.1 - 0.12 * model.aspect;
   const LayerExtent layer = model.layer;
   // The tile is grown at a scale of 1 and the genus's own proportions, and then stretched. So its
   // clouds stay the same ones while the layer's sizes change.

@@ -12,7 +12,7 @@ namespace {
 // Tuned so that outlines from above have the fractal dimension that satellites measure.
 constexpr double kLeastSatellite = 0.3;  // As a share of its parent's radius.
 constexpr double kMostSatellite = 0.72;
-constexpr double kSatelliteSpread = 1.3;  // In its own radii.
+constexpr double kSatelliteSpread = 1.2;  // In its own radii.
 
 Vec3 level_direction(RandomSequence& random) {
   return direction_from_angles(random.between(0, 2 * kPi), 0);
@@ -25,7 +25,7 @@ class HeapGrower {
       : style_(style), random_(random), balls_(balls) {}
 
   /// Weaker updraughts crowd round each one, most of all along the wind.
-  void add_updraught(Vec3 foot_m, double radius_m, double height_m) {
+  void add_updraught(Vec3 foot_m, double radius_m, double height_m, bool is_main = true) {
     // Dry air mixes into a narrow updraught and soon stops it.
     const double steepest = std::min(0.75 + radius_m / (3.6 * style_.smallest_m), 3.4);
     height_m =
@@ -37,9 +37,10 @@ class HeapGrower {
       const double apart_m = radius_m * (0.75 + share * random_.between(0, kSatelliteSpread));
       const Vec3 way = level_direction(random_);
       const double vigour = random_.between(0.65, 1.15) * std::pow(share, 0.75);
-      if (share * radius_m < style_.smallest_m) continue;
+      // Even the smallest cloud has some, or it would be a ball.
+      if (share * radius_m < (is_main ? 0.5 : 1) * style_.smallest_m) continue;
       add_updraught(foot_m + Vec3{1.25 * way.x, 0.85 * way.y, 0} * apart_m, share * radius_m,
-                    vigour * height_m);
+                    vigour * height_m, false);
     }
   }
 
