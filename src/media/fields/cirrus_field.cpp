@@ -16,13 +16,13 @@ namespace welkin::HWY_NAMESPACE {
 namespace {
 
 // Tuned by eye against photographs of cirrus uncinus.
-constexpr float kTexelsPerScale = 180;
+constexpr float kTexelsPerScale = 160;
 constexpr float kFrayAcrossTexels = 5;
 constexpr float kFrayAlongTexels = 7;
 constexpr float kFallMPerS = 0.3F;  // Of the eddies, with the ice.
 constexpr float kSmallEddyTexels = 5;
 constexpr float kVeilIce = 0.13F;
-constexpr float kFibreIce = 1.1F;
+constexpr float kFibreIce = 0.9F;
 
 /// Each veil has a third of the layer to itself.
 struct Veils {
@@ -155,9 +155,9 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
     const Float soft = load(&streaks.second[i]);
     const Float streak = lerp(soft, load(&streaks.first[i]),
                               octave_fade(load(&points.footprint_m[i]) * (0.15F / texel_m)) *
-                                  std::min(0.66F * detail, 1.0F));
+                                  std::min(0.58F * detail, 1.0F));
     // The heads boil, and the tails have been smoothed by their fall.
-    const Float clump = max(mul_add(load(&clumps[i]), mul_add(soft, 1.2F, 1.0F), 1.0F), 0.0F);
+    const Float clump = max(mul_add(load(&clumps[i]), mul_add(soft, 1.6F, 0.55F), 1.0F), 0.0F);
     const Float fibres = streak * streak * saturate(mul_add(amount, 1.2F, 0.8F));
     // Where the air is moist, old streaks merge into a patchy veil.
     const Float veil =

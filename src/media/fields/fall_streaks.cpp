@@ -19,7 +19,7 @@ namespace {
 constexpr double kStrandsPerTexel = 1.1;
 constexpr double kStepsPerTexel = 0.6;
 constexpr std::array kEddyWidths{11.0, 24.0, 55.0, 130.0};
-constexpr float kEddiesInTail = 0.12F;  // Of those in the head.
+constexpr float kEddiesInTail = 0.16F;  // Of those in the head.
 constexpr float kSublimation = 1.4F;    // E-foldings over the whole fall.
 constexpr int kMostSteps = 512;
 
@@ -172,11 +172,11 @@ void drop_curtain(const Curtain& curtain, RandomSequence& random, std::vector<fl
 
 /// Heads form in rows, along the crest of a wave. Some rows are tufts with hardly a tail.
 std::vector<float> drop_ice(uint32_t seed) {
-  const int kRows = static_cast<int>(17);
+  constexpr int kRows = 12;
   RandomSequence day(seed, 0);
   const double hook = day.between(-0.18, 0.18);
   const double longest = day.between(400, 750);
-  const double tufted = day.between(0.15, 0.55);
+  const double tufted = day.between(0.25, 0.6);
   std::vector<float> map(size_t{kStreakMapSide} * kStreakMapSide);
   for (int row = 0; row < kRows; ++row) {
     RandomSequence random(seed, row + 1);
@@ -188,11 +188,11 @@ std::vector<float> drop_ice(uint32_t seed) {
     for (int i = 0; i < 6; ++i) {
       const Vec3 stray = any_direction(random);
       head = head + (along + stray) * (size * random.between(30, 110));
-      const double radius = size * random.between(12, 55);
+      const double radius = size * random.between(14, 64);
       const double length =
           is_tufted ? radius * random.between(1.5, 4) : size * longest * random.between(0.25, 1);
       const double own_hook = hook + random.between(-0.1, 0.1);
-      const double ice = std::exp(random.between(-1.2, 0.8)) * (is_tufted ? 1.5 : 1);
+      const double ice = std::exp(random.between(-1.4, 1.1)) * (is_tufted ? 1.8 : 1);
       for (int part = 0; part < 3; ++part) {
         drop_curtain({head + any_direction(random) * (0.5 * radius),
                       radius * random.between(0.5, 1.1), length * random.between(0.5, 1.1),
