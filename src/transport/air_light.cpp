@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "core/phase-inl.h"
 #include "core/random.h"
+#include "transport/looks-inl.h"
 #include "transport/paths.h"
 
 namespace welkin {
@@ -31,12 +32,7 @@ Vec3 air_path_direction(Vec3 sun, int i, int count, double turn_rad, double jitt
   const double azimuth_rad = turn_rad + i * kGoldenAngleRad;
   const double share = (i + jitter) / count;
   if (i % kSunwardPeriod != 0) return direction_from_angles(azimuth_rad, std::asin(2 * share - 1));
-  constexpr double kG = kSunwardAsymmetry;
-  const double cosine =
-      (1 + kG * kG - square((1 - kG * kG) / (1 - kG + 2 * kG * share))) / (2 * kG);
-  const Frame3 frame = look_toward(sun);
-  return sun * cosine + (frame.right * std::cos(azimuth_rad) + frame.up * std::sin(azimuth_rad)) *
-                            complement(cosine);
+  return round_lobe(sun, kSunwardAsymmetry, share, azimuth_rad);
 }
 
 /// Sets each sample's sunlight, and how well the camera sees it.
@@ -97,10 +93,7 @@ void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
   trace_paths(scene, Clouds::kPresent, seed, cloudy);
   trace_paths(scene, Clouds::kRemoved, seed, clear);
 
-  const double air = scene.air.air_per_m.g * std::exp(-altitude_m / kAirScaleHeightM);
-  const double aerosol =
-      scene.air.aerosol_per_m.g * std::exp(-altitude_m / scene.air.aerosol_scale_height_m);
-  const double aerosol_share = aerosol / (air + aerosol + 1e-30);
+  const double aerosol_share = scene.air.aerosol_share(altitude_m);
   // Few paths would fall within a sharper lobe.
   const float asymmetry = std::min(scene.air.aerosol_asymmetry, 0.75F);
   const auto phase = [&](double cosine) {
@@ -231,6 +224,13 @@ void add_evidence(std::span<const AirSample> samples, double altitude_m,
 
 }  // namespace
 
+Vec3 round_lobe(Vec3 axis, double g, double share, double turn_rad) {
+  const double cosine = (1 + g * g - square((1 - g * g) / (1 - g + 2 * g * share))) / (2 * g);
+  const Frame3 frame = look_toward(axis);
+  return axis * cosine +
+         (frame.right * std::cos(turn_rad) + frame.up * std::sin(turn_rad)) * complement(cosine);
+}
+
 Vec3 sun_bearing(Vec3 sun) { return direction_from_angles(std::atan2(sun.x, sun.y), 0); }
 
 AirLight::AirLight(const TransportScene& scene, std::span<const ShadowMap> maps, int paths,
@@ -289,6 +289,18 @@ float AirLight::ground_factor(Vec2 place_m, float sunlight) const {
   return by_place_.at(place) *
          luminance(ground_ratio_.in_shadow + ground_ratio_.gain_in_sun * sunlight) /
          std::max(luminance(on_ground_), 1e-20F);
+}
+
+Rgb AirLight::ratio_at(Vec3 point_m, double altitude_m, Vec3 view, Vec3 sun, float sunlight) const {
+  const Ratios ratios = in_air(altitude_m);
+  const std::array shares =
+      HWY_NAMESPACE::look_shares(view.z, dot(view, sun_bearing(sun)), dot(view, sun));
+  Rgb sum;
+  for (int look = 0; look < kLooks; ++look)
+    sum = sum + (ratios[look].in_shadow + ratios[look].gain_in_sun * sunlight) *
+                    static_cast<float>(shares[look]);
+  return sum * by_place_.at(place_of(std::atan2(point_m.x, point_m.y),
+                                     std::hypot(point_m.x, point_m.y), altitude_m));
 }
 
 AirLight::Ratios AirLight::in_air(double altitude_m) const {

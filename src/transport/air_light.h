@@ -29,6 +29,10 @@ class AirLight {
   /// For the light that the air at this altitude scatters to such a ray.
   [[nodiscard]] Ratios in_air(double altitude_m) const;
 
+  /// For a ray in this direction, at a point that has this share of the sunlight.
+  [[nodiscard]] Rgb ratio_at(Vec3 point_m, double altitude_m, Vec3 view, Vec3 sun,
+                             float sunlight) const;
+
   /// On average round the camera.
   [[nodiscard]] Rgb on_ground() const { return on_ground_; }
 
@@ -48,6 +52,9 @@ class AirLight {
   Rgb on_ground_;
   Ratio ground_ratio_;
 };
+
+/// From a Henyey-Greenstein lobe round an axis. `share` runs from 0 to 1, and g is not 0.
+Vec3 round_lobe(Vec3 axis, double g, double share, double turn_rad);
 
 /// Level and toward the sun; any level direction if the sun is overhead.
 Vec3 sun_bearing(Vec3 sun);

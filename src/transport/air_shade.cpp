@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "transport/air_shade.cpp"
 #include <hwy/foreach_target.h>
 
+#include "transport/looks-inl.h"
 #include "transport/shadow_map-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -104,7 +105,8 @@ class RowMarch {
     }
   }
 
-  void run(const HazeTable& haze, const AirLight& diffuse) {
+  void run(const HazeTable& haze, const AirLight& diffuse, const DirectionFactors& correct) {
+    correct(posts_.direction, posts_.count, by_direction_);
     const double first_m = entry_m(shade_, std::sin(elevation_rad_));
     double near_m = 0;
     for (int slice = 0; slice < kSlices; ++slice) {
@@ -156,17 +158,14 @@ class RowMarch {
   /// The ratio of the diffuse light for a ray, between those of the looks.
   [[nodiscard]] HWY_INLINE Color diffuse_ratio(const AirLight::Ratios& ratios, Float3 bearing,
                                                Float3 ray, Float sunlight) const {
-    const auto of = [&](AirLight::Look look) {
-      return mul_add(splat(ratios[look].gain_in_sun), sunlight, splat(ratios[look].in_shadow));
-    };
-    const Float ahead = dot(ray, bearing);
-    const Color by_axes = mul_add(
-        select(ahead > 0.0F, of(AirLight::kAhead), of(AirLight::kBehind)), ahead * ahead,
-        mul_add(of(AirLight::kAside), 1.0F - ray.z * ray.z - ahead * ahead,
-                of(elevation_rad_ > 0 ? AirLight::kUp : AirLight::kDown) * (ray.z * ray.z)));
-    // Half at 33 degrees from the sun.
-    const Float near_sun = max(dot(ray, splat(scene_.sun)), 0.0F);
-    return lerp(by_axes, of(AirLight::kSunward), near_sun * near_sun * (near_sun * near_sun));
+    const std::array shares = look_shares(ray.z, dot(ray, bearing), dot(ray, splat(scene_.sun)));
+    Color sum = splat(Rgb{});
+    for (int look = 0; look < AirLight::kLooks; ++look) {
+      sum =
+          mul_add(mul_add(splat(ratios[look].gain_in_sun), sunlight, splat(ratios[look].in_shadow)),
+                  shares[look], sum);
+    }
+    return sum;
   }
 
   void add_slice(int slice, double near_m, double far_m, const AirLight& diffuse_light) {
@@ -178,10 +177,12 @@ class RowMarch {
     const Float3 bearing = splat(sun_bearing(scene_.sun));
     AirPlace place =
         diffuse_light.place_of(0, middle_m * std::cos(elevation_rad_), altitude_m(middle_m));
-    FloatBatch factors;
+    const bool is_low = altitude_m(middle_m) < scene_.top_m;
+    RgbBatch factors;
     for (int post = 0; post <= groups_; ++post) {
       place.turn = static_cast<float>(post) / static_cast<float>(groups_);
-      factors[post] = diffuse_light.by_place().at(place);
+      factors.set(post, (is_low ? by_direction_.at(post) : Rgb{1, 1, 1}) *
+                            diffuse_light.by_place().at(place));
     }
     for (int i = 0; i < shade_.azimuths; i += kLanes) {
       const int post = i / kBlockSize;
@@ -193,9 +194,9 @@ class RowMarch {
       };
       const Float3 ray{load(&group.east[lane]), load(&group.north[lane]), rise};
       const Float sunlight = above_shadows ? 1.0F : mean_sunlight(ray, near_m, far_m);
-      const Color ratio =
-          diffuse_ratio(ratios, bearing, ray, sunlight) *
-          lerp(factors[post], factors[post + 1], count_from(lane) * (1.0F / kBlockSize));
+      const Color ratio = diffuse_ratio(ratios, bearing, ray, sunlight) *
+                          lerp(splat(factors.at(post)), splat(factors.at(post + 1)),
+                               count_from(lane) * (1.0F / kBlockSize));
       const Color diffuse = clip_negative(gain(&HazeBatch::diffuse));
       const Color direct = clip_negative(paler(gain(&HazeBatch::radiance) - diffuse));
       const auto add = [&](std::array<Block, 3>& sums, Color more) {
@@ -221,12 +222,14 @@ class RowMarch {
   double end_m_;
   std::vector<Group> sums_;
   RayPoints posts_;
+  RgbBatch by_direction_{};  // At the posts.
   HazeBatch before_, after_;
 };
 
 void march_shade_row(const TransportScene& scene, std::span<const ShadowMap> maps,
-                     const HazeTable& haze, const AirLight& diffuse, int row, AirShade& shade) {
-  RowMarch(scene, maps, row, shade).run(haze, diffuse);
+                     const HazeTable& haze, const AirLight& diffuse,
+                     const DirectionFactors& correct, int row, AirShade& shade) {
+  RowMarch(scene, maps, row, shade).run(haze, diffuse, correct);
 }
 
 void apply_shade(const AirShade& shade, const RayPoints& points, RgbBatch& haze) {
@@ -281,7 +284,8 @@ HWY_EXPORT(march_shade_row);
 HWY_EXPORT(apply_shade);
 
 AirShade::AirShade(const TransportScene& scene, std::span<const ShadowMap> maps,
-                   const HazeTable& haze, const AirLight& diffuse, double detail)
+                   const HazeTable& haze, const AirLight& diffuse, const DirectionFactors& correct,
+                   double detail)
     : azimuths(static_cast<int>(64 * detail) * kBlockSize),
       sky_rows(static_cast<int>((scene.eye_m.z < scene.top_m ? 150 : 40) * detail)),
       ground_rows(static_cast<int>((scene.eye_m.z < 100 ? 24 : 120) * detail)),
@@ -292,7 +296,7 @@ AirShade::AirShade(const TransportScene& scene, std::span<const ShadowMap> maps,
       top_m(scene.top_m),
       texels(static_cast<size_t>(sky_rows + ground_rows) * kSlices * azimuths) {
   parallel_for(sky_rows + ground_rows, [&](int row) {
-    HWY_DYNAMIC_DISPATCH(march_shade_row)(scene, maps, haze, diffuse, row, *this);
+    HWY_DYNAMIC_DISPATCH(march_shade_row)(scene, maps, haze, diffuse, correct, row, *this);
   });
 }
 

@@ -6,14 +6,17 @@
 
 namespace welkin {
 
+/// Sets a factor for each of so many directions.
+using DirectionFactors = std::function<void(const Vec3Batch&, int, RgbBatch&)>;
+
 /// The haze under clouds as a multiple of the clear sky's, by direction and distance: light shafts,
 /// and the grey horizon of an overcast day.
 struct AirShade {
   static constexpr int kSlices = 56;
 
-  /// `detail` is 1 for about a third of a degree.
+  /// `detail` is 1 for about a third of a degree. `correct` is as from `correct_haze`.
   AirShade(const TransportScene& scene, std::span<const ShadowMap> maps, const HazeTable& haze,
-           const AirLight& diffuse, double detail);
+           const AirLight& diffuse, const DirectionFactors& correct, double detail);
 
   /// Multiplies the haze in front of each point. `kFarM` stands for the whole ray.
   void apply(const RayPoints& points, RgbBatch& haze) const;

@@ -29,7 +29,17 @@ CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlen
   air_light_ = fits_.first->air;
   if (!air_light_) return;
   if (fits_.second) air_light_->move_toward(fits_.second->air.value(), fits_.second_share);
-  air_shade_.emplace(scene_, maps, *job.environment.haze, *air_light_, job.budget.shade_detail);
+  const auto correct = [&](const Vec3Batch& directions, int count, RgbBatch& factors) {
+    for (int i = 0; i < kBatchSize; ++i) factors.set(i, {1, 1, 1});
+    RgbBatch later = factors;
+    fits_.first->haze.apply(directions, count, factors);
+    if (!fits_.second) return;
+    fits_.second->haze.apply(directions, count, later);
+    for (int i = 0; i < count; ++i)
+      factors.set(i, lerp(factors.at(i), later.at(i), fits_.second_share));
+  };
+  air_shade_.emplace(scene_, maps, *job.environment.haze, *air_light_, correct,
+                     job.budget.shade_detail);
 }
 
 void CloudLighting::add_diffuse_light(size_t layer, const Probes& probes, Fragments& batch) const {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "transport/correction.h"
 #include "transport/regression.h"
-#include "transport/spline_grid.h"
 
 namespace welkin {
 
@@ -29,7 +29,7 @@ class DiffuseLight {
   RadianceRegression regression_;
   ProbeSpace space_;
   Vec3 anchor_m_;
-  std::vector<SplineGrid> corrections_;
+  Correction correction_;
 };
 
 }  // namespace welkin

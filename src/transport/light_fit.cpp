@@ -1,6 +1,7 @@
 #include "transport/light_fit.h"
 
 #include "core/random.h"
+#include "transport/haze_correction.h"
 
 namespace welkin {
 
@@ -63,7 +64,10 @@ LightFit::LightFit(const LightingJob& job, const TransportScene& scene,
     layers[i].emplace(samples, std::max(finest_rad, 1e-4), job.view.metres_per_rad, layer,
                       scene.eye_m);
   }
-  if (!maps.empty()) air.emplace(scene, maps, job.budget.air_paths, derive_seed(job.seed, 0));
+  if (maps.empty()) return;
+  air.emplace(scene, maps, job.budget.air_paths, derive_seed(job.seed, 0));
+  haze = correct_haze(scene, maps, *air, job.view, job.budget.air_paths * 7 / 10,
+                      derive_seed(~job.seed, 0));
 }
 
 std::shared_ptr<const LightFit> fit_light(const LightingJob& job,

@@ -46,6 +46,7 @@ struct LightFit {
 
   std::vector<std::optional<DiffuseLight>> layers;  ///< None for a body with an atlas.
   std::optional<AirLight> air;
+  Correction haze;  ///< By direction, to that light.
 };
 
 /// The fits of two moments of a film, for a moment between them.

@@ -29,6 +29,16 @@ TransportAir::TransportAir(const AirMedium& medium)
       aerosol_asymmetry(medium.aerosol_moments[1] / medium.aerosol_moments[0]),
       aerosol_scale_height_m(static_cast<float>(medium.aerosol_scale_height_m)) {}
 
+Rgb TransportAir::extinction_per_m(double altitude_m) const {
+  return air_per_m * static_cast<float>(std::exp(-altitude_m / kAirScaleHeightM)) +
+         aerosol_per_m * static_cast<float>(std::exp(-altitude_m / aerosol_scale_height_m));
+}
+
+double TransportAir::aerosol_share(double altitude_m) const {
+  return aerosol_per_m.g * std::exp(-altitude_m / aerosol_scale_height_m) /
+         (extinction_per_m(altitude_m).g + 1e-30);
+}
+
 TransportScene::TransportScene(std::vector<ScaledMedium> media, const Environment& environment)
     : layers(std::move(media)),
       planet_m(static_cast<float>(environment.atmosphere.medium.radius_m)),

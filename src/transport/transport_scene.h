@@ -35,6 +35,9 @@ struct ScaledMedium {
 struct TransportAir {
   explicit TransportAir(const AirMedium& medium);
 
+  [[nodiscard]] Rgb extinction_per_m(double altitude_m) const;
+  [[nodiscard]] double aerosol_share(double altitude_m) const;  ///< Of that, in green.
+
   Rgb air_per_m;
   Rgb aerosol_per_m;
   float aerosol_albedo;

@@ -83,6 +83,28 @@ TEST_CASE("cumulus has the outlines and the sizes that satellites see") {
   CHECK(-fitted_slope(counts) == within(2.15, 0.35));
 }
 
+TEST_CASE("heaps hide as much of the sky at every footprint") {
+  const Medium layer = medium_of(Volumetric::of(GENERATE(Genus::kCumulus, Genus::kCongestus)), 104);
+  const auto hidden = [&](float footprint_m) {
+    constexpr int kRays = 16 * kBatchSize;
+    double sum = 0;
+    for (int first = 0; first < kRays; first += kBatchSize) {
+      RaySegments segments;
+      for (int ray = first; ray < first + kBatchSize; ++ray) {
+        segments.add(
+            direction_from_angles(ray * kGoldenAngleRad, 0) * (15e3 * std::sqrt(1.0 * ray / kRays)),
+            {0, 0, 1}, 8);
+      }
+      segments.footprint_m.fill(footprint_m);
+      march(layer, 0.04F, {.longest_m = 25}, segments);
+      for (const float passed : transmittance_of(segments)) sum += 1 - passed;
+    }
+    return sum;
+  };
+  const double sharp = hidden(1);
+  for (const float footprint_m : {20.0F, 400.0F}) CHECK(hidden(footprint_m) == near(sharp, 0.08));
+}
+
 TEST_CASE("an unbroken deck has no thin spot, near or far") {
   Volumetric layer = Volumetric::of(
       GENERATE(Genus::kStratocumulus, Genus::kStratus, Genus::kNimbostratus, Genus::kAltostratus));

@@ -19,5 +19,23 @@ TEST_CASE("shaded haze under a setting sun has the reference's hue") {
   CHECK(fast.r / fast.g == near(traced.r / traced.g, 0.25));
 }
 
+TEST_CASE("haze is dim before a dark cloud, and bright beside it") {
+  const std::string scene = R"({
+    "camera": {"elevation_deg": 17, "fov_deg": 60}, "sun": {"azimuth_deg": 0, "elevation_deg": 17, "disc": false},
+    "sky": {"aerosol": {"optical_depth": 0.4}}, "image": {"width": 30, "height": 10},
+    "clouds": [{"type": "volumetric", "genus": "shapes", "detail": 0, "albedo": 0,
+                "shapes": [{"center_m": [0, 7000, 2140], "radii_m": [2000, 1000, 1600]}]}]})";
+  const Image fast = render(scene).image;
+  const Image traced =
+      trace_image(world_of(settings_of(scene, {"quality=reference", "image.samples=512"})), {});
+  const auto columns = [](const Image& image, int first) {
+    double sum = 0;
+    for (int i = 0; i < 36; ++i) sum += luminance(image.at(first + i % 6, 2 + i / 6));
+    return sum;
+  };
+  for (const int first : {0, 12, 24})
+    CHECK(columns(fast, first) == near(columns(traced, first), 0.06));
+}
+
 }  // namespace
 }  // namespace welkin::test

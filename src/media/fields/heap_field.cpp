@@ -287,8 +287,8 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
   constexpr int kTileSide = 512;
   constexpr int kTileLevels = 32;
   constexpr double kTileScales = 11;
-  // Erosion and poor districts take some of the tile's cover, and the buds of towers add to it.
-  const double shrinkage = 1.1 - 0.12 * model.aspect;
+  // Buds add to the cover, most on towers, and the fit swells the clouds a little.
+  const double tile_share = model.aspect > 1 ? 0.872 : 0.95;
   const LayerExtent layer = model.layer;
   // The tile is grown at a scale of 1 and the genus's own proportions, and then stretched. So its
   // clouds stay the same ones while the layer's sizes change.
@@ -298,7 +298,7 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
                           .smallest_m = 1 / 30.0,
                           .tallest_m = 0.88 * model.usual_thickness,
                           .aspect = model.aspect * RandomSequence(layer.seed, 6).between(0.75, 1.3),
-                          .cover = shrinkage * cover,
+                          .cover = tile_share * cover,
                           .smallest_bud_m = 1 / 22.0,
                           .unborn_m = DistanceTile::kFurthestVoxels * kTileScales / kTileSide};
     DistanceTile tile(grow_heaps(style, derive_seed(layer.seed, 0)), kTileScales,
