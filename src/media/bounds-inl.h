@@ -54,10 +54,6 @@ class FieldMap {
   std::array<Float3, 3> rows_;
 };
 
-HWY_INLINE Float3 field_point(const Medium& medium, Float3 point_m) {
-  return FieldMap(medium)(point_m);
-}
-
 /// Where the middle of what is seen lies in an even piece of this optical depth, as a share of its
 /// length. It is within 7% up to a depth of 4.
 HWY_INLINE Float seen_middle(Float depth) {

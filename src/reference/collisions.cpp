@@ -74,6 +74,7 @@ class Tracker {
   void fly() {
     points_.count = queue_.count();
     ++round_;
+    const FieldMap to_field(medium_);
     for (int i = 0; i < queue_.count(); i += kLanes) {
       const Uniform4 u = uniforms(seed_, to_uint(queue_.get(kFlight, i)), round_);
       // The local majorant holds as far as the field vouched for it, and 1 from there on.
@@ -89,7 +90,7 @@ class Tracker {
           mul_add(Float3{queue_.get(kEast, i), queue_.get(kNorth, i), queue_.get(kUp, i)}, at_m,
                   Float3{queue_.get(kX, i), queue_.get(kY, i), queue_.get(kZ, i)});
       const Mask used = (count_from(i) < splat(queue_.count())) & (at_m < queue_.get(kLength, i));
-      store(field_point(medium_, select(used, p, splat(Vec3{}))), points_, i);
+      store(to_field(select(used, p, splat(Vec3{}))), points_, i);
     }
   }
 

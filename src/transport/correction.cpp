@@ -9,8 +9,7 @@ using Bin = EvidenceBins::Bin;
 
 /// Each node moves from 1 toward its own ratio as far as its noise allows, given how much the
 /// ratios of this size really vary (empirical Bayes; Efron and Morris 1973).
-SplineGrid fit_grid(std::span<const Bin> bins, double cell) {
-  constexpr float kColorCaution = 25;  // Blotches of colour show more than those of brightness.
+SplineGrid fit_grid(std::span<const Bin> bins, double cell, float color_caution) {
   SplineGrid grid{cell, {}};
   std::unordered_map<SplineGrid::Key, size_t> numbers;
   std::vector<std::pair<SplineGrid::Key, Evidence>> nodes;
@@ -36,7 +35,7 @@ SplineGrid fit_grid(std::span<const Bin> bins, double cell) {
     const auto prior = static_cast<float>(node.variance / expected * power / excess);
     const float ratio = std::max((luminance(node.seen) + prior) / (expected + prior), 0.1F);
     const auto channel = [&](float Rgb::*c) {
-      const float caution = kColorCaution * prior + 1e-3F * expected;
+      const float caution = color_caution * prior + 1e-3F * expected;
       const float at_ratio = node.expected.*c * std::max(luminance(node.seen), 0.0F) / expected;
       return ratio * (std::max(node.seen.*c, 0.0F) + caution) / (at_ratio + caution);
     };
@@ -85,13 +84,13 @@ std::vector<Bin> EvidenceBins::bins() const {
   return bins;
 }
 
-Correction::Correction(const EvidenceBins& evidence) {
+Correction::Correction(const EvidenceBins& evidence, float color_caution) {
   constexpr double kCoarser = 2.2;
   const double finest = evidence.finest_cell();
   std::vector<Bin> bins = evidence.bins();
   for (auto level = static_cast<int>(std::log(1.5 / finest) / std::log(kCoarser)); level >= 0;
        --level) {
-    SplineGrid grid = fit_grid(bins, finest * std::pow(kCoarser, level));
+    SplineGrid grid = fit_grid(bins, finest * std::pow(kCoarser, level), color_caution);
     if (grid.rows.empty()) continue;
     if (level > 0) correct_bins(grid, bins);
     grids_.push_back(std::move(grid));

@@ -50,7 +50,8 @@ class EvidenceBins {
 class Correction {
  public:
   Correction() = default;
-  explicit Correction(const EvidenceBins& evidence);
+  /// Colour needs this many times the evidence that brightness does, since its blotches show more.
+  Correction(const EvidenceBins& evidence, float color_caution);
 
   void apply(const Vec3Batch& places, int count, RgbBatch& colors) const;
 

@@ -62,7 +62,7 @@ DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest
                    expected.at(i) * per_light, batch.weight[i]);
     }
   }
-  correction_ = Correction(evidence);
+  correction_ = Correction(evidence, 25);
 }
 
 void DiffuseLight::look(const Probes& probes, Vec3 anchor_m, RgbBatch& light) const {

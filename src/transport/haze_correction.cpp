@@ -159,7 +159,8 @@ Correction correct_haze(const TransportScene& scene, std::span<const ShadowMap> 
     for (const HazeSample& sample : samples)
       evidence.add(sample.view, capped(sample.seen), capped(sample.expected), 1);
   }
-  return Correction(evidence);
+  // Under a setting sun the hue of haze is what the mean gets most wrong.
+  return {evidence, 3};
 }
 
 }  // namespace welkin

@@ -20,10 +20,10 @@ void add_normals(const Medium& medium, const Fragments& fragments, float reach_m
   Vec3Batch slopes{};
   FloatBatch sizes{};
   points.count = fragments.count;
+  const FieldMap to_field(medium);
   for (const Vec3& corner : kCorners) {
     for (int i = 0; i < fragments.count; i += kLanes) {
-      store(field_point(medium, load(fragments.point_m, i) + splat(corner * (0.58 * reach_m))),
-            points, i);
+      store(to_field(load(fragments.point_m, i) + splat(corner * (0.58 * reach_m))), points, i);
       store(load(&fragments.footprint_m[i]) + reach_m, &points.footprint_m[i]);
     }
     medium.field(points, values);

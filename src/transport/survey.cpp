@@ -92,12 +92,12 @@ void feel_around(const TransportScene& scene, const ScaledMedium& layer, const R
   FieldPoints points;
   FieldValues field;
   points.count = count;
+  const FieldMap to_field(layer.medium);
   const auto soft_density = [&](FloatBatch& densities, const auto& direction, float lengths_away,
                                 float lengths_wide) {
     points.blur_m = lengths_wide * length_m;
     for (int i = 0; i < count; i += kLanes) {
-      store(field_point(layer.medium,
-                        mul_add(direction(i), lengths_away * length_m, load(sites.point_m, i))),
+      store(to_field(mul_add(direction(i), lengths_away * length_m, load(sites.point_m, i))),
             points, i);
       store(mul_add(points.blur_m, 0.6F, load(&sites.footprint_m[i])), &points.footprint_m[i]);
     }

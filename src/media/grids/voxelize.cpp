@@ -28,7 +28,7 @@ bool may_hold_cloud(const Medium& medium, Vec3 middle_m, double reach_m) {
   FieldValues values;
   points.count = 1;
   const auto planet_m = static_cast<float>(medium.bounds.planet_radius_m);
-  store(field_point(medium, world_from_map(splat(middle_m), planet_m)), points, 0);
+  store(FieldMap(medium)(world_from_map(splat(middle_m), planet_m)), points, 0);
   medium.field(points, values);
   return values.majorant[0] > 0 || values.majorant_m[0] < 2 * reach_m;
 }
@@ -46,6 +46,7 @@ void add_voxel_samples(const Medium& medium, Vec3 first_m, double voxel_m, float
   FloatBatch weights;
   points.count = kBatchSize;
   for (int first = 0; first < std::ssize(sums); first += kBatchSize) {
+    const FieldMap to_field(medium);
     for (int i = 0; i < kBatchSize; i += kLanes) {
       const Float number = count_from(first + i);
       const Float row = floor((number + 0.5F) * (1.0F / kHaloSide));
@@ -60,7 +61,7 @@ void add_voxel_samples(const Medium& medium, Vec3 first_m, double voxel_m, float
                  (point_m.y >= splat(box->low_m.y)) & (point_m.y <= splat(box->high_m.y));
       }
       store(select(within, splat(share * medium.extinction_per_m), 0.0F), &weights[i]);
-      store(field_point(medium, point_m), points, i);
+      store(to_field(point_m), points, i);
     }
     medium.field(points, values);
     for (int i = 0; i < kBatchSize; i += kLanes) {
