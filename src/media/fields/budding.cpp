@@ -79,7 +79,8 @@ class TileCodes {
         for (int z = std::max(static_cast<int>((c.z - tall) / tile_.level_voxels) + 1, 0);
              z <= last; ++z) {
           const double apart =
-              std::sqrt(aside + square(z * tile_.level_voxels - c.z)) - ball.radius_m;
+              std::sqrt(aside + square(static_cast<float>(z) * tile_.level_voxels - c.z)) -
+              ball.radius_m;
           const double code =
               apart * DistanceTile::kCodesPerVoxel + DistanceTile::kSurfaceCode + 0.5;
           before[2 * z + 1] = own[2 * z] =
@@ -102,7 +103,7 @@ class TileCodes {
         if (has_buds_[y * side + x] == 0) continue;
         for (const size_t levels : {1, 2, 4}) {
           const auto rise = static_cast<uint8_t>(
-              std::min(std::ceil(kRise * tile_.level_voxels * levels), 255.0F));
+              std::min(std::ceil(kRise * tile_.level_voxels * static_cast<float>(levels)), 255.0F));
           std::copy_n(column(x, y), bytes, &before[kMargin]);
           for (const size_t from : {kMargin - 2 * levels, kMargin + 2 * levels})
             limit_codes(column(x, y), &before[from], bytes, rise);

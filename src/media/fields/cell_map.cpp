@@ -108,7 +108,8 @@ NoiseMap make_cell_map(float waves, uint32_t seed) {
   NoiseMap map(kCellMapSide);
   parallel_for(kCellMapSide, [&](int y) {
     Row row = kCells[(y + (seed >> 16U)) % kCellMapSide];
-    for (auto& cells : row) std::ranges::rotate(cells, cells.begin() + seed % kCellMapSide);
+    for (auto& cells : row)
+      std::rotate(cells.begin(), cells.begin() + seed % kCellMapSide, cells.end());
     HWY_DYNAMIC_DISPATCH(add_waves)(waves, seed, y, row[0].data(), row[1].data());
     map.set_row(y, row[0].data(), row[1].data());
   });
