@@ -34,7 +34,7 @@ TEST_CASE("every genus has the cover that was asked for") {
                Genus::kAltocumulus, Genus::kCirrus, Genus::kNimbostratus, Genus::kAltostratus,
                Genus::kCirrostratus, Genus::kCirrocumulus);
   Volumetric layer = Volumetric::of(genus);
-  layer.cover = GENERATE(0.0, 0.1, 0.5, 0.85, 1.0);
+  layer.cover = GENERATE(0.0, 0.1, 0.5, 0.7, 0.85, 1.0);
   CAPTURE(genus);
   CHECK(cover_of(medium_of(layer, 3), std::max(30e3, 10 * layer.scale_m),
                  genus >= Genus::kCirrus ? 0.03F : 0.69F) == within(layer.cover, 0.03));

@@ -174,7 +174,8 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
     // The walls of cells are steeper than their distance tells, and a long step would miss them.
     store(mul_add(abs(distance_m), 0.25F, 0.06F * erosion.cell_m), &body.gap_m[i]);
     // The fullest parts are dense right to their surface.
-    const Float soft = mul_add(max(filled, 0.0F) * filled * filled, -style.firming, 1.0F);
+    const Float soft = mul_add(max(filled, 0.0F) * filled * filled, -style.firming, 1.0F) *
+                       mul_add(saturate(mul_add(fullness, 2.0F, -0.7F)), -style.sealing, 1.0F);
     store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F) * soft * load(&zoom[i]),
           &body.edge_m[i]);
     // The seams between cells stay thin, and so bright from below, even in a closed deck.

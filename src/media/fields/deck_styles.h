@@ -62,7 +62,8 @@ inline constexpr DeckStyle kAltocumulusStyle{.cells = 2.0F,
                                              .calm = -0.1F,
                                              .swells = 0.8F,
                                              .patch_edge = 1.5F,
-                                             .packing = 0.18F};
+                                             .packing = 0.18F,
+                                             .sealing = 0.85F};
 
 inline constexpr DeckStyle kCirrocumulusStyle{.cells = 2.0F,
                                               .largest_cell = 1.6F,

@@ -82,6 +82,8 @@ struct DeckStyle {
   float swells = 0.5F;
   float patch_edge = 0.8F;  ///< How quickly cells give out beyond a patch,
   float packing = 0.25F;    ///< and how full they are just within it.
+  /// How much of its edge a very full layer loses. Thin cells that are all edge never close.
+  float sealing = 0;
   bool operator==(const DeckStyle&) const = default;
 };
 
