@@ -95,7 +95,8 @@ def flight(bench: Bench) -> None:
     jitters = []
     for frame in range(1, 47):
         far_m = oiio.ImageBuf(str(bench.folder / f"far-{frame:02}.exr")).get_pixels()[..., 0]
-        ahead_m = np.where(far_m > 0, far_m * focal / np.sqrt(x * x + y * y + focal**2), 1e9)
+        # The camera passes through faint veils, whose distance is not that of what shows.
+        ahead_m = np.where(far_m > 500, far_m * focal / np.sqrt(x * x + y * y + focal**2), 1e9)
         before, after = (sample(codes[frame + way], ahead_m / (ahead_m - way * step_m))
                          for way in (-1, 1))
         jitters.append((before + after) / 2 - codes[frame])
