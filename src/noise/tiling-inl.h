@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 
-/// Like a sine, at a fifth of the cost.
+/// A cheap stand-in for a sine, from -1 to 1.
 HWY_INLINE Float parabolic_wave(Float turns) {
   const Float t = turns - floor(turns) - 0.5F;
   return t * mul_add(abs(t), -16.0F, 8.0F);

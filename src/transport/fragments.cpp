@@ -28,7 +28,7 @@ void place_fragments(float start_footprint_m, float footprint, Fragments& batch)
     store(distance_m * footprint + start_footprint_m, &batch.footprint_m[i]);
     const Float depth = load(&batch.depth[i]);
     // The last piece stands for all behind it, or a bright sky would show through thick cloud. That
-    // sets in gradually, or a thin place would show as a patch.
+    // sets in gradually, so that opacity has no jump.
     const auto kept = [](Float so_far) {
       constexpr float kClosingDepth = 2;
       return ease(saturate((kOpaqueDepth - so_far) * (1 / kClosingDepth)));

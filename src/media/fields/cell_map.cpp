@@ -98,7 +98,7 @@ HWY_EXPORT(add_waves);
 
 NoiseMap make_cell_map(float waves, uint32_t seed) {
   using Row = std::array<std::array<float, kCellMapSide>, 2>;
-  // Cells cost ten times what waves do, so all decks share them, each from its own corner.
+  // Cells cost far more than waves do, so all decks share them, each from its own corner.
   static const std::vector<Row> kCells = [] {
     std::vector<Row> rows(kCellMapSide);
     for (int y = 0; y < kCellMapSide; ++y)
