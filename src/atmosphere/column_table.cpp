@@ -30,7 +30,7 @@ ColumnTable::ColumnTable(const AirMedium& medium) : amounts_m(size_t{kAltitudes}
     for (int column = 0; column < kDirections; ++column) {
       const double cos_zenith = std::lerp(horizon, 1, square(column / (kDirections - 1.0)));
       amounts_m[row * kDirections + column] =
-          amounts_to_space_m(medium, altitude_m, cos_zenith, medium.has_coarse_tables ? 16 : 32);
+          amounts_to_space_m(medium, altitude_m, cos_zenith, medium.has_coarse_tables ? 10 : 32);
     }
   });
 }

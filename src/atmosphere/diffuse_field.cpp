@@ -20,15 +20,15 @@ using Node = DiffuseField::Node;
 // Zenith angles are Gauss nodes on each side of the horizon, where the light changes fastest.
 constexpr int kSkyRays = 12;
 constexpr int kGroundRays = 7;
-constexpr int kCoarseSkyRays = 9;
-constexpr int kCoarseGroundRays = 5;
+constexpr int kCoarseSkyRays = 7;
+constexpr int kCoarseGroundRays = 4;
 constexpr int kAzimuths = kDegree + 1;  // Over half a turn; enough to tell every mode apart.
 
 /// A step takes its source from its middle, which loses light when the step is optically thick.
 int steps_for(const AirMedium& medium) {
   const double depth = medium.air_scattering_per_m[kGreenBand] * kAirScaleHeightM +
                        medium.aerosol_scattering_per_m[kGreenBand] * medium.aerosol_scale_height_m;
-  return static_cast<int>(std::min((medium.has_coarse_tables ? 9 : 14) + 16 * depth, 96.0));
+  return static_cast<int>(std::min((medium.has_coarse_tables ? 7 : 14) + 16 * depth, 96.0));
 }
 
 double azimuth_rad(int i) { return kPi * (i + 0.5) / kAzimuths; }
@@ -166,6 +166,11 @@ class SeriesTail {
   Spectrum last_{}, sum_{}, factor_{};
 };
 
+/// Coarse tables gather light at every second level, and at the top.
+bool is_gathered(const AirMedium& medium, int level) {
+  return !medium.has_coarse_tables || level % 2 == 0 || level + 1 == DiffuseField::kAltitudes;
+}
+
 DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
                    const DiffuseField::Columns& columns) {
   const int fewest_orders = medium.has_coarse_tables ? 3 : 4;
@@ -191,11 +196,9 @@ DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
   SeriesTail tail;
   for (int order = 1; order <= kMostOrders; ++order) {
     parallel_for(DiffuseField::kAltitudes, [&](int level) {
-      if (order == 1) {
-        rings[level] = rings_at(medium, level);
-        std::ranges::fill(sum.level(level), Node{});
-      }
       std::ranges::fill(next.level(level), Node{});
+      if (!is_gathered(medium, level)) return;
+      if (order == 1) rings[level] = rings_at(medium, level);
       SunFan fan = all_suns;
       for (const Ring& ring : rings[level]) {
         std::vector<Spectrum> radiance(fan.size());
@@ -203,7 +206,14 @@ DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
                    : add_next_order(medium, last, ring, fan, radiance);
         project(ring, radiance, next.level(level));
       }
+    });
+    parallel_for(DiffuseField::kAltitudes, [&](int level) {
+      if (order == 1) std::ranges::fill(sum.level(level), Node{});
       for (int c = 0; c < columns.count; ++c) {
+        if (!is_gathered(medium, level)) {
+          for (const int other : {level - 1, level + 1})
+            add_scaled(next.at(other, c), wide(0.5F), next.level(level)[c]);
+        }
         add_scaled(next.at(level, c), wide(1), sum.level(level)[c]);
       }
     });
@@ -245,7 +255,7 @@ DiffuseField::Columns columns_in_sight(const AirMedium& medium, double altitude_
   // Twilight falls by a factor of e in a degree; daylight hardly changes in five.
   const double step_rad =
       std::clamp((kPi / 2 - sun_zenith_rad - horizon_arc_rad) / 5, radians(0.75), radians(5)) *
-      (medium.has_coarse_tables ? std::clamp(1 + (kPi / 2 - sun_zenith_rad) / radians(5), 1.0, 2.0)
+      (medium.has_coarse_tables ? std::clamp(1 + (kPi / 2 - sun_zenith_rad) / radians(3), 1.0, 3.0)
                                 : 1);
   const int count =
       std::min(static_cast<int>(std::ceil((last_rad - first_rad) / step_rad)) + 1, kMostColumns);

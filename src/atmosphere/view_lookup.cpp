@@ -200,11 +200,11 @@ namespace {
 constexpr ViewTable::Size kFineSky{
     .sky_rows = 144, .ground_rows = 64, .azimuths = 48, .steps = 64, .slices = 1};
 constexpr ViewTable::Size kCoarseSky{
-    .sky_rows = 72, .ground_rows = 32, .azimuths = 32, .steps = 32, .slices = 1};
+    .sky_rows = 64, .ground_rows = 20, .azimuths = 20, .steps = 28, .slices = 1};
 constexpr ViewTable::Size kFineHaze{
     .sky_rows = 64, .ground_rows = 40, .azimuths = 24, .steps = 48, .slices = 49};
 constexpr ViewTable::Size kCoarseHaze{
-    .sky_rows = 40, .ground_rows = 24, .azimuths = 16, .steps = 32, .slices = 33};
+    .sky_rows = 32, .ground_rows = 16, .azimuths = 12, .steps = 28, .slices = 29};
 
 }  // namespace
 

@@ -56,7 +56,9 @@ std::shared_ptr<const SkyDome> Assets::dome(const AirKey& air, double altitude_m
 
 void Assets::drop_unused() {
   const auto drop = [](auto&... caches) { (caches.drop_unused(), ...); };
-  drop(shapes_, grids_, phases_, stars_, atmospheres_, skies_, hazes_, lights_, domes_);
+  drop(shapes_, grids_, stars_, atmospheres_, skies_, hazes_, lights_, domes_);
+  // Skies differ, but few kinds of drop and crystal make them all.
+  phases_.keep_latest(8);
 }
 
 int Assets::air_tables_built() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "context/asset_cache.h"
+#include "core/asset_cache.h"
 #include "media/cloud_layer.h"
 #include "media/grids/volume.h"
 #include "world/world.h"
@@ -24,6 +24,7 @@ class Assets {
   std::shared_ptr<const GridVolume> grid(const std::filesystem::path& file,
                                          const std::string& name);
   std::shared_ptr<const PhaseTable> phase_table(const Phase& phase);
+  [[nodiscard]] std::shared_ptr<GlowCache> glows() const { return glows_; }
   std::shared_ptr<const ScatterTable> puff_atlas();
   std::shared_ptr<const std::vector<Starlight>> stars(uint32_t seed);
 
@@ -44,6 +45,7 @@ class Assets {
   AssetCache<CloudModel, CloudShape> shapes_;
   AssetCache<GridFile, GridVolume> grids_;
   AssetCache<Phase, PhaseTable> phases_;
+  std::shared_ptr<GlowCache> glows_ = std::make_shared<GlowCache>();
   std::shared_ptr<const ScatterTable> puff_atlas_;
   AssetCache<uint32_t, std::vector<Starlight>> stars_;
   AssetCache<AirKey, Atmosphere> atmospheres_;

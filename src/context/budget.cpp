@@ -7,6 +7,10 @@ bool is_map(const Camera& camera) {
          std::holds_alternative<Cubemap>(camera.settings);
 }
 
+float pixel_tolerance(Quality quality) {
+  return quality == Quality::kDraft ? 0.03F : quality == Quality::kStandard ? 0.006F : 0;
+}
+
 // Tuned to keep `standard` cumulus within 10% of the reference, block by block.
 LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, double altitude_m) {
   constexpr double kLowSunDeg = -10;
@@ -37,16 +41,18 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
     const double scale =
         is_map(camera) ? 1 : std::clamp(std::sqrt(pixels / kFullPixels), 0.35, 1.0);
     // Under a low sun, a coarser shadow lets red light into the shaded haze.
-    const double air_scale = std::lerp(scale, 1, sun_lowness(std::sin(radians(depth_deg))));
-    return {.paths = paths(scale / 6),
+    const double air_scale =
+        std::lerp(scale, std::sqrt(scale), sun_lowness(std::sin(radians(depth_deg))));
+    return {.paths = paths(std::pow(scale, 1.8) / 6),
             .air_paths = static_cast<int>(16000 * square(air_scale)),
             .first_depth = scale < 0.5 ? 1.15F
                            : scale < 1 ? 0.7F
                                        : 0.55F,
-            .shade_detail = 0.35 * std::max(air_scale, 0.5),
+            .shade_detail = 0.35 * std::max(air_scale, 0.4),
             .spans = camera.is_parallel() ? Fragmentation().spans
                      : scale < 0.5        ? 3
-                                          : 5};
+                                          : 5,
+            .haste = static_cast<float>(1.4 / scale)};
   }
   if (quality == Quality::kHigh)
     return {.paths = paths(5),

@@ -55,6 +55,7 @@ void add_placed_clouds(const SceneSettings& scene, Assets& assets, World& world)
 }  // namespace
 
 void add_volumes(const SceneSettings& scene, Assets& assets, World& world) {
+  world.glows = assets.glows();
   for (int i = 0; i < std::ssize(scene.clouds); ++i) {
     const uint32_t seed = derive_seed(scene.seed, i);
     match(

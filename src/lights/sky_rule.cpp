@@ -28,7 +28,7 @@ std::vector<SkyNode> sky_rule(Vec3 sun, bool is_draft) {
   std::vector<SkyNode> nodes;
   const int coarseness = is_draft ? 2 : 1;
   for (const int side : {1, -1}) {
-    for_each_cell((side > 0 ? 192 : 96) / coarseness, (side > 0 ? 64 : 32) / coarseness,
+    for_each_cell((side > 0 ? 192 : 96) / (is_draft ? 3 : 1), (side > 0 ? 64 : 32) / coarseness,
                   [&](Vec2 point, double area) {
                     const double elevation_rad = side * point.y * kPi / 2;
                     const Vec3 direction = direction_from_angles(2 * kPi * point.x, elevation_rad);

@@ -4,15 +4,15 @@
 
 namespace welkin {
 
-VisibleSun::VisibleSun(const SunDisc& disc, const Occlusion& clouds)
-    : disc_(disc), through_clouds_(size_t{kGrid} * kGrid) {
-  parallel_for(kGrid * kGrid / kBatchSize, [&](int batch) {
+VisibleSun::VisibleSun(const SunDisc& disc, const Occlusion& clouds, bool is_draft)
+    : disc_(disc), side_(is_draft ? 16 : 64), through_clouds_(static_cast<size_t>(side_) * side_) {
+  parallel_for(side_ * side_ / kBatchSize, [&](int batch) {
     const int first = batch * kBatchSize;
-    const auto coordinate = [](int i) { return 2.0 * i / (kGrid - 1) - 1; };
+    const auto coordinate = [&](int i) { return 2.0 * i / (side_ - 1) - 1; };
     RayBatch rays;
-    rays.footprint = static_cast<float>(2 * disc.radius_rad() / kGrid);
+    rays.footprint = static_cast<float>(2 * disc.radius_rad() / side_);
     for (int i = 0; i < kBatchSize; ++i) {
-      rays.set(i, disc.world_from_disc({coordinate(i % kGrid), coordinate((first + i) / kGrid)}));
+      rays.set(i, disc.world_from_disc({coordinate(i % side_), coordinate((first + i) / side_)}));
     }
     std::ranges::copy(clouds(rays), &through_clouds_[first]);
   });
@@ -20,31 +20,31 @@ VisibleSun::VisibleSun(const SunDisc& disc, const Occlusion& clouds)
 
 Rgb VisibleSun::radiance(Vec3 direction) const {
   const Vec2 point = disc_.disc_from_world(direction);
-  const Between x = locate((point.x + 1) / 2 * (kGrid - 1), kGrid);
-  const Between y = locate((point.y + 1) / 2 * (kGrid - 1), kGrid);
-  const float* corner = &through_clouds_[y.index * kGrid + x.index];
+  const Between x = locate((point.x + 1) / 2 * (side_ - 1), side_);
+  const Between y = locate((point.y + 1) / 2 * (side_ - 1), side_);
+  const float* corner = &through_clouds_[y.index * side_ + x.index];
   return disc_.radiance(direction) *
          std::lerp(std::lerp(corner[0], corner[1], x.fraction),
-                   std::lerp(corner[kGrid], corner[kGrid + 1], x.fraction), y.fraction);
+                   std::lerp(corner[side_], corner[side_ + 1], x.fraction), y.fraction);
 }
 
 Rgb VisibleSun::irradiance() const {
   // Rows are finer, since the horizon can cut the disc anywhere.
   constexpr int kRows = 256;
-  constexpr int kColumns = 32;
+  const int columns = side_ / 2;
   Rgb sum;
   for (int row = 0; row < kRows; ++row) {
     const double y = (2 * row + 1.0) / kRows - 1;
     const double half_width = complement(y);
     Rgb line;
-    for (int column = 0; column < kColumns; ++column) {
-      const double angle = kPi * (column + 0.5) / kColumns;
+    for (int column = 0; column < columns; ++column) {
+      const double angle = kPi * (column + 0.5) / columns;
       line = line + radiance(disc_.world_from_disc({half_width * std::cos(angle), y})) *
                         static_cast<float>(std::sin(angle));
     }
     sum = sum + line * static_cast<float>(half_width);
   }
-  return sum * static_cast<float>(disc_.solid_angle_sr() * 2 * kPi / (kRows * kColumns));
+  return sum * static_cast<float>(disc_.solid_angle_sr() * 2 * kPi / (kRows * columns));
 }
 
 bool VisibleSun::may_touch(const Camera& camera, const Area& area) const {
@@ -56,8 +56,7 @@ bool VisibleSun::may_touch(const Camera& camera, const Area& area) const {
 
 // Halves the pixel until its parts miss the disc or are far smaller than it.
 Rgb VisibleSun::integrate(const Camera& camera, const Area& pixel) const {
-  constexpr double kFinestRad = kSunRadiusRad / 48;
-  const double finest_rad = std::min(kFinestRad, camera.pixel_size.x * 0.6);
+  const double finest_rad = std::min(kSunRadiusRad / (0.75 * side_), camera.pixel_size.x * 0.6);
   std::array<double, 3> sum{};
   std::vector<Area> parts{pixel};
   while (!parts.empty()) {

@@ -13,7 +13,8 @@ namespace welkin {
 /// which is why they agree at any size.
 class VisibleSun {
  public:
-  VisibleSun(const SunDisc& disc, const Occlusion& clouds);
+  /// A draft looks through the clouds at fewer points.
+  VisibleSun(const SunDisc& disc, const Occlusion& clouds, bool is_draft = false);
 
   /// On a surface that faces it.
   [[nodiscard]] Rgb irradiance() const;
@@ -22,8 +23,6 @@ class VisibleSun {
   void paint(const Camera& camera, Image& image) const;
 
  private:
-  static constexpr int kGrid = 64;
-
   /// A rectangle of the image, in pixels.
   struct Area {
     Vec2 corner;
@@ -35,6 +34,7 @@ class VisibleSun {
   [[nodiscard]] Rgb integrate(const Camera& camera, const Area& pixel) const;
 
   const SunDisc& disc_;
+  int side_;
   std::vector<float> through_clouds_;  ///< On a grid over the disc's square.
 };
 

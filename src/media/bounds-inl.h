@@ -66,28 +66,30 @@ struct Interval {
   Float leave_m;
 };
 
-/// A line that dips below the bounds has a `second` interval within them.
-HWY_INLINE Interval clip_to_bounds(const Bounds& bounds, Float3 point_m, Float3 direction,
-                                   bool second) {
+/// A line that dips below the bounds has a second interval within them.
+HWY_INLINE std::array<Interval, 2> clip_to_bounds(const Bounds& bounds, Float3 point_m,
+                                                  Float3 direction) {
   const auto planet_m = static_cast<float>(bounds.planet_radius_m);
   const auto top = cross_altitude(point_m, direction, planet_m, bounds.high_m);
   const auto base = cross_altitude(point_m, direction, planet_m, bounds.low_m);
   const Mask dips = base.discriminant > 0.0F;
-  Interval interval = second ? Interval{select(dips, base.far_m, kFarM), top.far_m}
-                             : Interval{select(top.discriminant > 0.0F, top.near_m, kFarM),
-                                        select(dips, base.near_m, top.far_m)};
-  if (!bounds.box) return interval;
+  std::array<Interval, 2> intervals{
+      {{select(top.discriminant > 0.0F, top.near_m, kFarM), select(dips, base.near_m, top.far_m)},
+       {select(dips, base.far_m, kFarM), top.far_m}}};
+  if (!bounds.box) return intervals;
   const auto clip = [&](double Vec3::*axis, Float from_m, Float slope) {
     const Float per_slope = 1.0F / copysign(max(abs(slope), 1e-12F), slope);
     const Float low_m = (splat(bounds.box->low_m.*axis) - from_m) * per_slope;
     const Float high_m = (splat(bounds.box->high_m.*axis) - from_m) * per_slope;
-    interval = {max(interval.enter_m, min(low_m, high_m)),
-                min(interval.leave_m, max(low_m, high_m))};
+    for (Interval& interval : intervals) {
+      interval = {max(interval.enter_m, min(low_m, high_m)),
+                  min(interval.leave_m, max(low_m, high_m))};
+    }
   };
   clip(&Vec3::x, point_m.x, direction.x);
   clip(&Vec3::y, point_m.y, direction.y);
   clip(&Vec3::z, point_m.z, direction.z);
-  return interval;
+  return intervals;
 }
 
 }  // namespace welkin::HWY_NAMESPACE

@@ -47,7 +47,7 @@ struct FieldStep {
 class Marcher {
  public:
   Marcher(const Medium& medium, float extinction_per_m, const StepControl& stepping,
-          std::span<RaySegments> batches, const Resume& resume)
+          std::span<RaySegments> batches, std::span<Footholds> footholds, const Resume& resume)
       : map_(medium),
         medium_(medium),
         extinction_per_m_(extinction_per_m),
@@ -56,15 +56,15 @@ class Marcher {
         per_radius_m_(static_cast<float>(1 / medium.bounds.planet_radius_m)),
         stepping_(stepping),
         batches_(batches),
+        footholds_(footholds),
         resume_(resume) {
     points_.blur_m = stepping.blur_m;
   }
 
-  /// A line that dips below the base crosses the layer twice.
   void run() {
-    for (const bool second : {false, true}) {
+    for (const bool again : {false, true}) {
       next_ = 0;
-      for (int steps = 0; refill(second); ++steps) {
+      for (int steps = 0; again ? refill_again() : refill(); ++steps) {
         place_points();
         medium_.field(points_, values_);
         gain_depth();
@@ -88,36 +88,82 @@ class Marcher {
     kRoom,
     kEnd,
     kAt,
-    kStep,  // From here on, each starts at 0.
+    kStep,
     kInside,
     kPeak,
-    kDepth,
+    kDepth,  // From here on, each starts at 0.
     kMoment,
     kWeight,  ///< Of the moment.
     kItems
   };
 
+  /// A line that dips below the base crosses the layer twice. These lanes will come back for that.
+  struct SecondCrossings {
+    int first;
+    Block enter_m;  ///< `kFarM` for the others.
+    Block leave_m;
+  };
+
+  [[nodiscard]] HWY_INLINE Interval within_segments(int first, Interval interval) const {
+    const RaySegments& segments = batches_[first / kBatchSize];
+    const int i = first % kBatchSize;
+    const Mask has_room = (load(&segments.limit[i]) > load(&segments.depth[i])) &
+                          (count_from(i) < splat(segments.count));
+    return {select(has_room, max(interval.enter_m, load(&segments.start_m[i])), kFarM),
+            select(has_room, min(interval.leave_m, load(&segments.end_m[i])), 0.0F)};
+  }
+
+  HWY_INLINE void enter(int first, Interval interval) {
+    const Mask wanted = interval.enter_m < interval.leave_m;
+    if (none(wanted)) return;
+    const RaySegments& segments = batches_[first / kBatchSize];
+    const int i = first % kBatchSize;
+    Float step_m = 0.0F, inside = 0.0F, peak = 0.0F;
+    if (!footholds_.empty()) {
+      const Footholds& known = footholds_[first / kBatchSize];
+      step_m = select(interval.enter_m > load(&segments.start_m[i]), 0.0F,
+                      min(load(&known.step_m[i]), interval.leave_m - interval.enter_m));
+      inside = select(step_m > 0.0F, load(&known.inside[i]), 0.0F);
+      peak = select(step_m > 0.0F, load(&known.peak[i]), 0.0F);
+    }
+    const Float3 origin = load(segments.origin_m, i);
+    const Float3 direction = load(segments.direction, i);
+    queue_.keep({count_from(first), origin.x, origin.y, origin.z, direction.x, direction.y,
+                 direction.z, mul_add(dot(origin, direction), per_radius_m_, direction.z),
+                 load(&segments.footprint_m[i]), stepping_.span_m,
+                 load(&segments.limit[i]) - load(&segments.depth[i]), interval.leave_m,
+                 interval.enter_m, step_m, inside, peak, 0.0F, 0.0F, 0.0F},
+                wanted);
+  }
+
   /// Returns whether there is work.
-  bool refill(bool second) {
+  bool refill() {
     const auto total = static_cast<int>(batches_.size()) * kBatchSize;
     for (; next_ < total && queue_.count() + kLanes <= kBatchSize; next_ += kLanes) {
       const RaySegments& segments = batches_[next_ / kBatchSize];
       const int i = next_ % kBatchSize;
       if (i >= segments.count) continue;
-      const Float3 origin = load(segments.origin_m, i);
-      const Float3 direction = load(segments.direction, i);
-      const Interval interval = clip_to_bounds(medium_.bounds, origin, direction, second);
-      const Float start_m = max(interval.enter_m, load(&segments.start_m[i]));
-      const Float end_m = min(interval.leave_m, load(&segments.end_m[i]));
-      const Float room = load(&segments.limit[i]) - load(&segments.depth[i]);
-      const Mask wanted =
-          (start_m < end_m) & (room > 0.0F) & (count_from(i) < splat(segments.count));
-      if (none(wanted)) continue;
-      queue_.keep({count_from(next_), origin.x, origin.y, origin.z, direction.x, direction.y,
-                   direction.z, mul_add(dot(origin, direction), per_radius_m_, direction.z),
-                   load(&segments.footprint_m[i]), stepping_.span_m, room, end_m, start_m, 0.0F,
-                   0.0F, 0.0F, 0.0F, 0.0F, 0.0F},
-                  wanted);
+      const auto crossings =
+          clip_to_bounds(medium_.bounds, load(segments.origin_m, i), load(segments.direction, i));
+      const Interval first = within_segments(next_, crossings[0]);
+      const Interval second = within_segments(next_, crossings[1]);
+      const Mask has_first = first.enter_m < first.leave_m;
+      if (!none(has_first & (second.enter_m < second.leave_m))) {
+        SecondCrossings& later = later_.emplace_back(SecondCrossings{next_, {}, {}});
+        store(select(has_first, second.enter_m, kFarM), later.enter_m.data());
+        store(select(has_first, second.leave_m, 0.0F), later.leave_m.data());
+      }
+      enter(next_, {select(has_first, first.enter_m, second.enter_m),
+                    select(has_first, first.leave_m, second.leave_m)});
+    }
+    return queue_.count() > 0;
+  }
+
+  bool refill_again() {
+    for (; next_ < std::ssize(later_) && queue_.count() + kLanes <= kBatchSize; ++next_) {
+      const SecondCrossings& later = later_[next_];
+      enter(later.first,
+            within_segments(later.first, {load(later.enter_m.data()), load(later.leave_m.data())}));
     }
     return queue_.count() > 0;
   }
@@ -168,7 +214,15 @@ class Marcher {
       Float to = select(step.sloped & (inside < 0.0F), crossing, 1.0F);
       const Float room = queue_.get(kRoom, i) - queue_.get(kDepth, i);
       const Mask full = gain >= room;
-      if (!none(full)) to = select(full, step.length_of(min(room / max(gain, 1e-30F), 1.0F)), to);
+      if (!none(full)) {
+        to = select(full, step.length_of(min(room / max(gain, 1e-30F), 1.0F)), to);
+        const auto reached = [&](Float before, Float after) {
+          return select(full, lerp(before, after, to), after);
+        };
+        queue_.set(kInside, i, reached(inside_before, inside));
+        queue_.set(kPeak, i, reached(peak_before, step.peak));
+        store(reached(step_m, load(&values_.step_m[i])), &values_.step_m[i]);
+      }
       store(mul_add(from, step_m, at_m), &first_m_[i]);
       store((to - from) * step_m, &cloudy_m_[i]);
       store(min(gain, room), &added_[i]);
@@ -254,12 +308,18 @@ class Marcher {
         queue_.at(kMoment, slot) * (depth / std::max(queue_.at(kWeight, slot), 1e-35F));
     if (!has_stopped) return queue_.remove(slot);
     segments.end_m[i] = std::min(segments.end_m[i], queue_.at(kAt, slot));
+    if (!footholds_.empty()) {
+      Footholds& known = footholds_[number / kBatchSize];
+      known.inside[i] = queue_.at(kInside, slot);
+      known.peak[i] = queue_.at(kPeak, slot);
+      known.step_m[i] = queue_.at(kStep, slot);
+    }
     const std::optional<float> span_m = resume_ ? resume_(i) : std::nullopt;
     if (!span_m) return queue_.remove(slot);
     queue_.at(kSpan, slot) = *span_m;
     queue_.at(kRoom, slot) = segments.limit[i];
     queue_.at(kFootprint, slot) = segments.footprint_m[i];
-    for (int item = kStep; item < kItems; ++item) queue_.at(item, slot) = 0;
+    for (int item = kDepth; item < kItems; ++item) queue_.at(item, slot) = 0;
   }
 
   LaneQueue<kItems> queue_;
@@ -273,14 +333,18 @@ class Marcher {
   float most_climb_m_;
   float per_radius_m_;
   int next_ = 0;
+  std::vector<SecondCrossings> later_;
   const StepControl& stepping_;
   std::span<RaySegments> batches_;
+  std::span<Footholds> footholds_;
   const Resume& resume_;
 };
 
 void march_segments(const Medium& medium, float extinction_per_m, const StepControl& stepping,
-                    std::span<RaySegments> batches, const Resume& resume) {
-  if (extinction_per_m > 0) Marcher(medium, extinction_per_m, stepping, batches, resume).run();
+                    std::span<RaySegments> batches, std::span<Footholds> footholds,
+                    const Resume& resume) {
+  if (extinction_per_m > 0)
+    Marcher(medium, extinction_per_m, stepping, batches, footholds, resume).run();
 }
 
 }  // namespace
@@ -306,12 +370,18 @@ void march(const Medium& medium, float extinction_per_m, const StepControl& step
 
 void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
            std::span<RaySegments> batches) {
-  HWY_DYNAMIC_DISPATCH(march_segments)(medium, extinction_per_m, stepping, batches, {});
+  march(medium, extinction_per_m, stepping, batches, {});
+}
+
+void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
+           std::span<RaySegments> batches, std::span<Footholds> footholds) {
+  HWY_DYNAMIC_DISPATCH(march_segments)(medium, extinction_per_m, stepping, batches, footholds, {});
 }
 
 void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
            RaySegments& segments, const Resume& resume) {
-  HWY_DYNAMIC_DISPATCH(march_segments)(medium, extinction_per_m, stepping, {&segments, 1}, resume);
+  HWY_DYNAMIC_DISPATCH(march_segments)
+  (medium, extinction_per_m, stepping, {&segments, 1}, {}, resume);
 }
 
 }  // namespace welkin

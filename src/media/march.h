@@ -56,6 +56,17 @@ void march(const Medium& medium, float extinction_per_m, const StepControl& step
 void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
            std::span<RaySegments> batches);
 
+/// The field where each segment starts, if its step is above 0. That saves sampling it there.
+struct Footholds {
+  FloatBatch inside{};
+  FloatBatch peak{};
+  FloatBatch step_m{};
+};
+
+/// With footholds for each batch. A segment that stops early leaves the one where it stopped.
+void march(const Medium& medium, float extinction_per_m, const StepControl& stepping,
+           std::span<RaySegments> batches, std::span<Footholds> footholds);
+
 /// Is told of a segment that has stopped early. To send it on from there, it sets the segment's
 /// limit and footprint, clears its depth and moment, restores its end, and returns its next span.
 using Resume = std::function<std::optional<float>(int segment)>;

@@ -61,7 +61,7 @@ class Tracker {
     for (int i = 0; i < flights_.count; i += kLanes) {
       const Float3 origin = load(flights_.origin_m, i);
       const Float3 direction = load(flights_.direction, i);
-      const Interval interval = clip_to_bounds(medium_.bounds, origin, direction, second);
+      const Interval interval = clip_to_bounds(medium_.bounds, origin, direction)[second ? 1 : 0];
       const Float entry_m = max(interval.enter_m, 0.0F);
       const Float length_m = min(interval.leave_m, load(&flights_.end_m[i])) - entry_m;
       const Float3 p = mul_add(direction, entry_m, origin);

@@ -1,6 +1,7 @@
 #include "render/aureole.h"
 
 #include "core/parallel.h"
+#include "render/pixel_rays.h"
 
 namespace welkin {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 // of a panorama of altocumulus within 1% at any size.
 constexpr double kFinestSpacingRad = radians(0.15);
 constexpr double kSpacingPerAngle = 0.07;
+constexpr double kDraftCoarsening = 2.5;
 
 /// A square within a pixel.
 struct PixelPart {
@@ -25,8 +27,9 @@ double spacing_rad(const World& world, const PixelPart& part) {
     if (light.irradiance > 0)
       nearest_rad = std::min(nearest_rad, angle_between(direction, light.direction));
   }
-  return std::max(kFinestSpacingRad,
-                  kSpacingPerAngle * (nearest_rad - part.side * world.camera.footprint(1) / 2));
+  return std::max(kFinestSpacingRad, kSpacingPerAngle *
+                                         (world.camera.is_draft ? kDraftCoarsening : 1) *
+                                         (nearest_rad - part.side * world.camera.footprint(1) / 2));
 }
 
 /// Quarters the part until it is fine enough, and no coarser than the picture's own samples.
@@ -41,11 +44,12 @@ void split_pixel(const World& world, const PixelPart& part, std::vector<PixelPar
   }
 }
 
-/// Replaces each pixel of the row that has parts by their mean, by solid angle.
+/// Replaces each pixel that has parts by their mean, by solid angle.
 void shade_parts(const World& world, const ShadeFunction& shade, std::span<const PixelPart> parts,
-                 std::span<Rgb> row) {
+                 Image& image) {
   const Camera& camera = world.camera;
-  std::vector<double> total_sr(row.size());
+  PixelPlace pixel{-1, -1};
+  double total_sr = 0;
   RayBatch rays;
   rays.footprint = camera.footprint(world.samples);
   for (size_t first = 0; first < parts.size(); first += kBatchSize) {
@@ -56,10 +60,13 @@ void shade_parts(const World& world, const ShadeFunction& shade, std::span<const
     shade(rays, color, nullptr);
     for (int i = 0; i < count; ++i) {
       const PixelPart& part = parts[first + i];
-      const auto x = static_cast<size_t>(part.corner.x);
+      const PixelPlace own{static_cast<int>(part.corner.x), static_cast<int>(part.corner.y)};
+      if (own.x != pixel.x || own.y != pixel.y) total_sr = 0;
+      pixel = own;
       const double part_sr = camera.solid_angle_sr(part.middle()) * square(part.side) + 1e-30;
-      total_sr[x] += part_sr;
-      row[x] = lerp(row[x], color.at(i), static_cast<float>(part_sr / total_sr[x]));
+      total_sr += part_sr;
+      Rgb& mean = image.at(own.x, own.y);
+      mean = lerp(mean, color.at(i), static_cast<float>(part_sr / total_sr));
     }
   }
 }
@@ -72,16 +79,17 @@ void resolve_aureoles(const World& world, const ShadeFunction& shade, Image& ima
   // The picture may have taken only one sample where it could have taken all.
   const double taken_rad = camera.footprint(divide_up(world.samples, 4));
   if (taken_rad <= kFinestSpacingRad) return;
-  Progress progress(on_progress, camera.height);
-  parallel_for(camera.height, [&](int y) {
-    const bool is_wanted = !camera.window || camera.window->holds(camera.window->left, y);
+  const std::vector<PixelPlace> pixels = choose_pixels(camera, [&](int x, int y) {
+    return spacing_rad(world, {{1.0 * x, 1.0 * y}, 1}) < taken_rad;
+  });
+  constexpr int kTaskPixels = 128;
+  const auto count = static_cast<int>(pixels.size());
+  Progress progress(on_progress, divide_up(count, kTaskPixels));
+  parallel_for(divide_up(count, kTaskPixels), [&](int task) {
     std::vector<PixelPart> parts;
-    for (int x = 0; x < camera.width; ++x) {
-      const PixelPart pixel{{1.0 * x, 1.0 * y}, 1};
-      if (is_wanted && camera.sees(x, y) && spacing_rad(world, pixel) < taken_rad)
-        split_pixel(world, pixel, parts);
-    }
-    shade_parts(world, shade, parts, image.row(y));
+    for (int i = task * kTaskPixels; i < std::min((task + 1) * kTaskPixels, count); ++i)
+      split_pixel(world, {{1.0 * pixels[i].x, 1.0 * pixels[i].y}, 1}, parts);
+    shade_parts(world, shade, parts, image);
     progress.finish_task();
   });
 }

@@ -134,7 +134,7 @@ Raster<Label> render_labels(const World& world, const ProgressCallback& on_progr
 
 CloudCover measure_cloud_cover(const World& world, bool is_draft) {
   if (!world.has_clouds()) return {};
-  const int batches = is_draft ? 8 : 24;
+  const int batches = is_draft ? 5 : 24;
   const int count = batches * kBatchSize;
   std::vector<std::vector<LayerCrossing>> crossings(batches);
   parallel_for(batches, [&](int batch) {

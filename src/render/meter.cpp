@@ -28,14 +28,14 @@ float quantile(const std::vector<Reading>& readings, double share) {
   return 0;
 }
 
-std::vector<PixelPlace> metered_pixels(const Camera& camera) {
+std::vector<PixelPlace> metered_pixels(const Camera& camera, int spacing) {
   constexpr int kColumns = 96;
   constexpr int kRows = 64;
   std::vector<PixelPlace> pixels;
   for (int row = 0; row < kRows; ++row) {
     for (int column = 0; column < kColumns; ++column) {
-      const int x = (2 * column + 1) * camera.width / (2 * kColumns);
-      const int y = (2 * row + 1) * camera.height / (2 * kRows);
+      const int x = (2 * column + 1) * camera.width / (2 * kColumns * spacing) * spacing;
+      const int y = (2 * row + 1) * camera.height / (2 * kRows * spacing) * spacing;
       if (camera.sees(x, y)) pixels.push_back({x, y});
     }
   }
@@ -44,10 +44,10 @@ std::vector<PixelPlace> metered_pixels(const Camera& camera) {
 
 /// From the darkest to the brightest.
 std::vector<Reading> take_readings(const Image& image, const Camera& camera,
-                                   std::span<const Vec3> lights) {
+                                   std::span<const Vec3> lights, int spacing) {
   const double glow_cosine = std::cos(radians(35));
   std::vector<Reading> readings;
-  for (const auto [x, y] : metered_pixels(camera)) {
+  for (const auto [x, y] : metered_pixels(camera, spacing)) {
     const float value = luminance(image.at(x, y));
     const Vec2 middle{x + 0.5, y + 0.5};
     const Vec3 direction = camera.direction(middle);
@@ -82,9 +82,9 @@ Metering sum_up(std::vector<Reading> readings) {
 
 }  // namespace
 
-std::vector<PixelPlace> metered_beyond_window(const Camera& camera) {
+std::vector<PixelPlace> metered_beyond_window(const Camera& camera, int spacing) {
   if (!camera.window) return {};
-  std::vector<PixelPlace> pixels = metered_pixels(camera);
+  std::vector<PixelPlace> pixels = metered_pixels(camera, spacing);
   std::erase_if(pixels, [&](PixelPlace pixel) { return camera.shades(pixel.x, pixel.y); });
   // In a small picture the meter reads a pixel several times.
   const auto index = [&](PixelPlace pixel) { return pixel.y * camera.width + pixel.x; };
@@ -95,8 +95,9 @@ std::vector<PixelPlace> metered_beyond_window(const Camera& camera) {
   return pixels;
 }
 
-Metering meter(const Image& image, const Camera& camera, std::span<const Vec3> lights) {
-  std::vector<Reading> readings = take_readings(image, camera, lights);
+Metering meter(const Image& image, const Camera& camera, std::span<const Vec3> lights,
+               int spacing) {
+  std::vector<Reading> readings = take_readings(image, camera, lights, spacing);
   if (readings.empty()) return {};
   // Half of a panorama is dull ground, which would lift the clouds into white. From above them,
   // though, it is the lower half that is bright.

@@ -12,11 +12,13 @@ struct Metering {
 };
 
 /// The pixels that `meter` reads and that lie outside the camera's window.
-std::vector<PixelPlace> metered_beyond_window(const Camera& camera);
+std::vector<PixelPlace> metered_beyond_window(const Camera& camera, int spacing = 1);
 
 /// Weighs pixels by solid angle, so that a panorama's poles count for no more than they cover.
-/// The glow round each of `lights` may burn out.
-Metering meter(const Image& image, const Camera& camera, std::span<const Vec3> lights = {});
+/// The glow round each of `lights` may burn out. Each x and y that is read is a multiple of
+/// `spacing`.
+Metering meter(const Image& image, const Camera& camera, std::span<const Vec3> lights = {},
+               int spacing = 1);
 
 /// The factor that brings a picture to the filmic curve's range.
 float automatic_exposure(const Metering& metering, double nits_per_unit);

@@ -1,12 +1,7 @@
 #include "render/refine.h"
 
-#include "core/interrupt.h"
-#include "core/parallel.h"
-
 namespace welkin {
 namespace {
-
-constexpr int kBlockSide = 64;
 
 bool is_rough(const Image& image, int x, int y, float tolerance) {
   // Red shows a cloud against a blue sky better than luminance does.
@@ -21,77 +16,98 @@ bool is_rough(const Image& image, int x, int y, float tolerance) {
 }
 
 /// Across a panorama's wrap or a cube's edge, a pixel's neighbour lies elsewhere in the image.
-bool is_on_seam(const Camera& camera, int x, int y) {
+bool is_near_seam(const Camera& camera, int x, int y, int reach) {
   if (std::holds_alternative<Equirectangular>(camera.settings))
-    return x == 0 || x + 1 == camera.width;
+    return x < reach || x + reach >= camera.width;
   if (!std::holds_alternative<Cubemap>(camera.settings)) return false;
   const Vec2 middle = camera.view_at({x + 0.5, y + 0.5}).middle;
   const double half_side = 1 / camera.pixel_size.x;
-  return std::max(std::abs(x + 0.5 - middle.x), std::abs(y + 0.5 - middle.y)) > half_side - 1;
+  return std::max(std::abs(x + 0.5 - middle.x), std::abs(y + 0.5 - middle.y)) > half_side - reach;
 }
+
+/// The known pixels round one that is not: the corners of a square, and the next ones along its
+/// sides. The square is level or stands on a corner.
+struct Stencil {
+  PixelPlace corner;  ///< The others follow by quarter turns.
+
+  [[nodiscard]] constexpr int reach() const { return 2 * corner.x + corner.y; }
+
+  /// Sets the pixel and returns true, if the picture is smooth enough there.
+  bool interpolates(int x, int y, float tolerance, Image& image, Raster<Matte>* matte) const {
+    const auto size = [](Rgb c) { return Rgb{std::abs(c.r), std::abs(c.g), std::abs(c.b)}; };
+    const std::array<PixelPlace, 4> corners{
+        {corner, {-corner.y, corner.x}, {-corner.x, -corner.y}, {corner.y, -corner.x}}};
+    Rgb mean, bend, roughness, twist;
+    for (size_t i = 0; i < corners.size(); ++i) {
+      const PixelPlace a = corners[i];
+      const PixelPlace b = corners[(i + 1) % corners.size()];
+      const Rgb at_a = image.at(x + a.x, y + a.y);
+      const Rgb at_b = image.at(x + b.x, y + b.y);
+      const Rgb bend_a = image.at(x + 2 * a.x - b.x, y + 2 * a.y - b.y) + at_b - at_a * 2;
+      const Rgb bend_b = image.at(x + 2 * b.x - a.x, y + 2 * b.y - a.y) + at_a - at_b * 2;
+      mean = mean + at_a * 0.25F;
+      bend = bend + bend_a + bend_b;
+      roughness = roughness + size(bend_a) + size(bend_b);
+      twist = at_a - twist;
+    }
+    // The RMS error of the cubic on pictures of cloud, as measured. A faint channel hardly shows.
+    constexpr float kErrorPerRoughness = 1 / 40.0F;
+    const Rgb error = (roughness + size(twist) * 2) * kErrorPerRoughness;
+    if (!(max_channel(error - mean * (0.75F * tolerance)) <= 0.25F * tolerance * luminance(mean)))
+      return false;
+    image.at(x, y) = clip_negative(mean - bend * (1 / 32.0F));
+    if (matte == nullptr) return true;
+    const auto between = [&](PixelPlace a) {
+      return lerp(matte->at(x + a.x, y + a.y), matte->at(x - a.x, y - a.y), 0.5F);
+    };
+    matte->at(x, y) = lerp(between(corners[0]), between(corners[1]), 0.5F);
+    return true;
+  }
+};
+
+constexpr Stencil kLevelStencil{{1, 1}};
+constexpr Stencil kTurnedStencil{{1, 0}};
 
 }  // namespace
 
 PixelRect window_round(const PixelRect& part) {
-  const int left = part.left / kBlockSide * kBlockSide - 1;
-  const int top = part.top / kBlockSide * kBlockSide - 1;
-  return {left, top, divide_up(part.left + part.width, kBlockSide) * kBlockSide + 1 - left,
-          divide_up(part.top + part.height, kBlockSide) * kBlockSide + 1 - top};
+  constexpr int kMargin = kLevelStencil.reach() + kTurnedStencil.reach() + 1;
+  return {part.left - kMargin, part.top - kMargin, part.width + 2 * kMargin,
+          part.height + 2 * kMargin};
+}
+
+Image shade_sparsely(const ShadeFunction& shade, const Camera& camera, int samples, float tolerance,
+                     Raster<Matte>* matte, const ProgressCallback& on_progress) {
+  Image image(camera.width, camera.height);
+  std::ranges::fill(image.pixels(), Rgb{});
+  if (matte != nullptr) std::ranges::fill(matte->pixels(), Matte{});
+  const auto interpolates = [&](const Stencil& stencil, int x, int y) {
+    const int reach = stencil.reach();
+    return tolerance > 0 &&
+           std::min({x, y, camera.width - 1 - x, camera.height - 1 - y}) >= reach &&
+           !is_near_seam(camera, x, y, reach) &&
+           stencil.interpolates(x, y, tolerance, image, matte);
+  };
+  const std::array<std::function<bool(int, int)>, 3> rounds{
+      [](int x, int y) { return x % 2 == 0 && y % 2 == 0; },
+      [&](int x, int y) { return x % 2 == 1 && y % 2 == 1 && !interpolates(kLevelStencil, x, y); },
+      [&](int x, int y) { return (x + y) % 2 == 1 && !interpolates(kTurnedStencil, x, y); }};
+  const std::array middle{Vec2{0.5, 0.5}};
+  for (int round = 0; round < std::ssize(rounds); ++round) {
+    shade_pixels(shade, camera, choose_pixels(camera, rounds[round]), {middle, samples}, image,
+                 matte, part_of(on_progress, round / 3.0, (round + 1) / 3.0));
+  }
+  return image;
 }
 
 void refine_edges(const ShadeFunction& shade, const Camera& camera, std::span<const Vec2> pattern,
                   Image& image, Raster<Matte>* matte, const ProgressCallback& on_progress) {
   const auto samples = static_cast<int>(pattern.size());
   const float tolerance = 0.5F / static_cast<float>(samples);
-  const int across = divide_up(image.width(), kBlockSide);
-  const int blocks = across * divide_up(image.height(), kBlockSide);
-  std::vector<std::vector<PixelPlace>> rough(blocks);
-  parallel_for(blocks, [&](int block) {
-    const int left = block % across * kBlockSide;
-    const int top = block / across * kBlockSide;
-    for (int y = top; y < std::min(top + kBlockSide, image.height()); ++y) {
-      for (int x = left; x < std::min(left + kBlockSide, image.width()); ++x) {
-        if ((is_rough(image, x, y, tolerance) || is_on_seam(camera, x, y)) && camera.shades(x, y))
-          rough[block].push_back({x, y});
-      }
-    }
+  const std::vector<PixelPlace> rough = choose_pixels(camera, [&](int x, int y) {
+    return is_rough(image, x, y, tolerance) || is_near_seam(camera, x, y, 1);
   });
-  Progress progress(on_progress, blocks);
-  parallel_for(blocks, [&](int block) {
-    const std::vector<PixelPlace>& pixels = rough[block];
-    const int64_t total = std::ssize(pixels) * samples;
-    RayBatch rays = camera.blank_rays(samples);
-    for (int64_t first = 0; first < total; first += kBatchSize) {
-      throw_if_interrupted();
-      const auto count = static_cast<int>(std::min<int64_t>(kBatchSize, total - first));
-      for (int i = 0; i < kBatchSize; ++i) {
-        const int64_t ray = first + std::min(i, count - 1);
-        const PixelPlace pixel = pixels[ray / samples];
-        camera.aim({pixel.x + pattern[ray % samples].x, pixel.y + pattern[ray % samples].y}, i,
-                   rays);
-      }
-      RgbBatch color;
-      MatteBatch mattes;
-      shade(rays, color, matte != nullptr ? &mattes : nullptr);
-      // A pixel's rays in this batch join it as one, or a float would round the late ones away.
-      for (int i = 0; i < count;) {
-        const PixelPlace pixel = pixels[(first + i) / samples];
-        const auto before = static_cast<int>((first + i) % samples);
-        const int run = std::min(samples - before, count - i);
-        Rgb run_color;
-        Matte run_matte;
-        for (int n = 1; n <= run; ++n, ++i) {
-          run_color = lerp(run_color, color.at(i), 1 / static_cast<float>(n));
-          if (matte != nullptr) run_matte = lerp(run_matte, mattes[i], 1 / static_cast<float>(n));
-        }
-        const float weight = static_cast<float>(run) / static_cast<float>(1 + before + run);
-        image.at(pixel.x, pixel.y) = lerp(image.at(pixel.x, pixel.y), run_color, weight);
-        if (matte == nullptr) continue;
-        matte->at(pixel.x, pixel.y) = lerp(matte->at(pixel.x, pixel.y), run_matte, weight);
-      }
-    }
-    progress.finish_task();
-  });
+  shade_pixels(shade, camera, rough, {pattern, samples, 1}, image, matte, on_progress);
 }
 
 }  // namespace welkin

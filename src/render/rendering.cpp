@@ -8,6 +8,7 @@
 #include "render/aureole.h"
 #include "render/cloud_matte.h"
 #include "render/flat.h"
+#include "render/refine.h"
 #include "render/shader.h"
 #include "render/sunlight.h"
 #include "render/tiles.h"
@@ -79,9 +80,12 @@ void measure_sky(const World& world, const SkySamples& sky, MeasuredLight& light
   if (world.heavens) light.irradiance = broadband_irradiance(world, light);
 }
 
+/// The meter reads only pixels that have a ray of their own.
+int meter_spacing(const World& world) { return world.pixel_tolerance > 0 ? kSparseSpacing : 1; }
+
 /// So that a part of a picture gets the exposure of the whole.
 void shade_for_meter(const World& world, const ShadeFunction& shade, Image& image) {
-  const std::vector<PixelPlace> pixels = metered_beyond_window(world.camera);
+  const std::vector<PixelPlace> pixels = metered_beyond_window(world.camera, meter_spacing(world));
   const auto count = static_cast<int>(pixels.size());
   std::vector<RgbBatch> colors(divide_up(count, kBatchSize));
   parallel_for(static_cast<int>(colors.size()), [&](int batch) {
@@ -102,7 +106,9 @@ Metering meter_world(const World& world, const Image& image) {
     discs.push_back(heavens->sun.shape.direction());
     if (heavens->moon) discs.push_back(heavens->moon->shape.direction());
   }
-  return world.heavens || world.standard_sky ? meter(image, world.camera, discs) : Metering();
+  return world.heavens || world.standard_sky
+             ? meter(image, world.camera, discs, meter_spacing(world))
+             : Metering();
 }
 
 /// Paints what is too small for rays to find. That joins `sky` too.
@@ -116,7 +122,7 @@ void add_lights(const World& world, const Heavens& heavens, SkySamples& sky, Ren
     paint_stars(stars, world.camera, result.image);
   }
   if (heavens.moon) {
-    const VisibleSun moon(heavens.moon->shape, clouds);
+    const VisibleSun moon(heavens.moon->shape, clouds, world.camera.is_draft);
     result.moon = {heavens.moon->shape.direction(), moon.irradiance() * nits_per_unit,
                    heavens.moon_phase, disc_transmittance(world, heavens.moon->shape)};
     if (heavens.moon->is_drawn) {
@@ -124,7 +130,7 @@ void add_lights(const World& world, const Heavens& heavens, SkySamples& sky, Ren
       moon.paint(world.camera, result.image);
     }
   }
-  const VisibleSun sun(heavens.sun.shape, clouds);
+  const VisibleSun sun(heavens.sun.shape, clouds, world.camera.is_draft);
   result.light = {sun.irradiance() * nits_per_unit, 0,
                   disc_transmittance(world, heavens.sun.shape)};
   if (heavens.sun.is_drawn) sun.paint(world.camera, result.image);
@@ -132,7 +138,9 @@ void add_lights(const World& world, const Heavens& heavens, SkySamples& sky, Ren
 
 Sampling sampling_for(const World& world) {
   // Volumes cost too much to give every pixel every sample.
-  if (!world.bodies.empty()) return {world.samples, Sampling::kAtEdges};
+  if (!world.bodies.empty())
+    return {
+        .samples = world.samples, .where = Sampling::kAtEdges, .tolerance = world.pixel_tolerance};
   // Over a pixel smaller than this a clear sky is linear, so its middle gives its mean. The one
   // edge is the horizon, which gets the samples that were saved.
   constexpr double kSmoothPixelRad = radians(0.2);

@@ -203,7 +203,7 @@ ViewDistribution view_distribution_of(const Camera& camera, const Bend& bend, in
       if (!rays.parallel) rays = blank;
       camera.aim({point.x * size.x, point.y * size.y}, i, rays);
     };
-    return {aim, size.x / size.y, size.y / size.x, 0, 0, camera.pixel_size.x * size.x};
+    return {aim, size.x / size.y, size.y / size.x, 0, camera.pixel_size.x * size.x};
   }
   constexpr int kSide = 8;
   double solid_angle_sr = 0;
@@ -226,17 +226,14 @@ LightingJob lighting_job(const World& world, const Illuminant& light) {
   ViewDistribution view =
       view_distribution_of(world.camera.compact(), world.terrain.bend, world.samples);
   view.footprint = world.camera.blank_rays(world.samples).footprint;
-  // In a smaller picture, the few pixels over which rays share light would blur a whole rim.
-  constexpr double kFewestSharingPixels = 5e5;
-  const bool is_large = 1.0 * world.camera.width * world.camera.height >= kFewestSharingPixels;
-  view.spacing_rad = is_large ? world.camera.footprint(1) : kFarM;
   view.coarsest_rad = coarsest_rad(world);
   return {world.bodies,
           {*tables.atmosphere, *tables.cloud_light, *tables.cloud_dome, tables.haze.get(),
            radiance_of(light.painted_sky)},
           view,
           light.budget,
-          world.seed};
+          world.seed,
+          *world.glows};
 }
 
 LitWorld::LitWorld(const World& of, const Illuminant& under, const ProgressCallback& on_progress)

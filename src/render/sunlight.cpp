@@ -1,5 +1,4 @@
 #include "render/sunlight.h"
-
 namespace welkin {
 namespace {
 

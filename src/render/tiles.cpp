@@ -41,10 +41,9 @@ class TileSampler {
 
   void render(int left, int top, RgbBatch& color, MatteBatch* matte) const {
     RayBatch rays = camera_.blank_rays(static_cast<int>(pattern_.size()));
-    if (sampling_.where != Sampling::kEverywhere) {
+    if (sampling_.where == Sampling::kNearHorizon) {
       camera_.shoot({left + 0.5, top + 0.5}, rays);
-      if (sampling_.where == Sampling::kAtEdges || !touches_horizon(rays))
-        return shade_(rays, color, matte);
+      if (!touches_horizon(rays)) return shade_(rays, color, matte);
     }
     average({1.0 * left, 1.0 * top}, pattern_, rays, color, matte);
   }
@@ -116,26 +115,20 @@ bool is_in_margin(const Camera& camera, int left, int top) {
   return true;
 }
 
-Image render_all(const ShadeFunction& shade, const Camera& camera, const Sampling& sampling,
-                 const ProgressCallback& on_progress, Raster<Matte>* matte) {
-  // Neighbouring rays share their light in volumes, so tasks are squarer there.
-  const bool has_volumes = sampling.where == Sampling::kAtEdges;
-  const bool is_large = camera.width * static_cast<double>(camera.height) > 4e5;
-  const int columns = has_volumes ? (is_large ? 4 : 2) : 16;
-  const int rows = has_volumes ? 2 * columns : 1;
+Image render_evenly(const ShadeFunction& shade, const Camera& camera, const Sampling& sampling,
+                    const ProgressCallback& on_progress, Raster<Matte>* matte) {
+  constexpr int kTaskTiles = 16;
   const TileSampler sampler(shade, camera, sampling);
   Image image(camera.width, camera.height);
-  const int across = divide_up(camera.width, columns * kTileWidth);
-  const int tasks = across * divide_up(camera.height, rows * kTileHeight);
-
-  const bool refines = has_volumes && sampling.samples > 1;
-  Progress progress(part_of(on_progress, 0, refines ? 0.6 : 1), tasks);
+  const int across = divide_up(camera.width, kTaskTiles * kTileWidth);
+  const int tasks = across * divide_up(camera.height, kTileHeight);
+  Progress progress(on_progress, tasks);
   parallel_for(tasks, [&](int task) {
     MatteBatch tile_matte;
-    for (int tile = 0; tile < columns * rows; ++tile) {
-      const int left = (task % across * columns + tile % columns) * kTileWidth;
-      const int top = (task / across * rows + tile / columns) * kTileHeight;
-      if (left >= camera.width || top >= camera.height) continue;
+    const int top = task / across * kTileHeight;
+    for (int tile = 0; tile < kTaskTiles; ++tile) {
+      const int left = (task % across * kTaskTiles + tile) * kTileWidth;
+      if (left >= camera.width) break;
       RgbBatch color;
       if (is_in_margin(camera, left, top)) {
         color = {};
@@ -147,10 +140,21 @@ Image render_all(const ShadeFunction& shade, const Camera& camera, const Samplin
     }
     progress.finish_task();
   });
+  return image;
+}
+
+Image render_all(const ShadeFunction& shade, const Camera& camera, const Sampling& sampling,
+                 const ProgressCallback& on_progress, Raster<Matte>* matte) {
+  const bool refines = sampling.where == Sampling::kAtEdges && sampling.samples > 1;
+  const ProgressCallback on_first = part_of(on_progress, 0, refines ? 0.7 : 1);
+  Image image =
+      sampling.where == Sampling::kAtEdges
+          ? shade_sparsely(shade, camera, sampling.samples, sampling.tolerance, matte, on_first)
+          : render_evenly(shade, camera, sampling, on_first, matte);
   if (sampling.on_first_rays) sampling.on_first_rays(image);
   if (refines)
     refine_edges(shade, camera, sample_pattern(sampling.samples), image, matte,
-                 part_of(on_progress, 0.6, 1));
+                 part_of(on_progress, 0.7, 1));
   return image;
 }
 

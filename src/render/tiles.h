@@ -16,6 +16,7 @@ struct Sampling {
   Where where = kEverywhere;
   double low_cosine = 0;  ///< Of the zenith angles that are near the horizon.
   double high_cosine = 0;
+  float tolerance = 0;  ///< For `kAtEdges`: see `shade_sparsely`.
   /// Gets the picture before its edges have more rays.
   std::function<void(Image&)> on_first_rays = {};
 };

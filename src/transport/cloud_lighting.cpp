@@ -1,26 +1,22 @@
 #include "transport/cloud_lighting.h"
 
-#include "core/overloaded.h"
 #include "transport/puff_light.h"
 
 namespace welkin {
 
 CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlend>& fits,
                              const ProgressCallback& on_progress)
-    : scene_(job.make_scene()), view_(job.view) {
+    : scene_(job.make_scene()) {
   const std::vector<ShadowMap> maps = job.map_shadows(scene_);
   fits_ = fits ? *fits : FitBlend{std::make_shared<LightFit>(job, scene_, maps, on_progress)};
   for (size_t i = 0; i < job.bodies.size(); ++i) {
     const ScaledMedium& layer = scene_.layers[i];
-    if (const std::optional<TableLight>& atlas = job.bodies[i].atlas) {
-      lightings_.push_back(
-          {i,
-           {static_cast<float>(layer.medium.extinction_per_m), kPuffFirstDepth, view_.coarsest_rad},
-           *atlas});
-    } else {
-      lightings_.push_back(
-          {i, job.fragmentation_of(layer), std::make_unique<Survey>(scene_, layer)});
-    }
+    const std::optional<TableLight>& atlas = job.bodies[i].atlas;
+    lightings_.push_back({i,
+                          atlas ? Fragmentation{static_cast<float>(layer.medium.extinction_per_m),
+                                                kPuffFirstDepth, job.view.coarsest_rad}
+                                : job.fragmentation_of(layer),
+                          atlas});
   }
   std::ranges::stable_sort(lightings_, {}, [&](const Lighting& lighting) {
     const Medium& medium = scene_.layers[lighting.layer].medium;
@@ -61,22 +57,17 @@ std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {
     const ScaledMedium& layer = scene_.layers[lighting.layer];
     CutLayer& pieces =
         seen.emplace_back(cut_layer(scene_, layer.medium, lighting.cut, rays, end_m));
-    match(
-        lighting.light,
-        [&](const TableLight& atlas) {
-          for (Fragments& batch : pieces.batches) light_puffs(scene_, layer, atlas, batch);
-        },
-        [&](const std::unique_ptr<Survey>& survey) {
-          // Rays that are not the picture's lie too far apart to share anything.
-          const std::vector<Surroundings> around = survey->look(
-              pieces.batches, rays, rays.footprint == view_.footprint ? view_.spacing_rad : kFarM);
-          Probes probes;
-          for (size_t n = 0; n < around.size(); ++n) {
-            Fragments& batch = pieces.batches[n];
-            probe_fragments(scene_, layer, pieces.total_depth, around[n], batch, probes);
-            add_diffuse_light(lighting.layer, probes, batch);
-          }
-        });
+    if (lighting.atlas) {
+      for (Fragments& batch : pieces.batches) light_puffs(scene_, layer, *lighting.atlas, batch);
+      continue;
+    }
+    const std::vector<Surroundings> around = survey(scene_, layer, pieces.batches);
+    Probes probes;
+    for (size_t n = 0; n < around.size(); ++n) {
+      Fragments& batch = pieces.batches[n];
+      probe_fragments(scene_, layer, pieces.total_depth, around[n], batch, probes);
+      add_diffuse_light(lighting.layer, probes, batch);
+    }
   }
   return seen;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <variant>
 
 #include "transport/air_shade.h"
 #include "transport/light_fit.h"
@@ -37,13 +36,12 @@ class CloudLighting {
   struct Lighting {
     size_t layer;
     Fragmentation cut;
-    std::variant<TableLight, std::unique_ptr<Survey>> light;
+    std::optional<TableLight> atlas;
   };
 
   void add_diffuse_light(size_t layer, const Probes& probes, Fragments& batch) const;
 
   TransportScene scene_;
-  ViewDistribution view_;
   FitBlend fits_;
   std::vector<Lighting> lightings_;  // The nearest first, since it can hide the others.
   std::optional<AirShade> air_shade_;

@@ -75,9 +75,10 @@ void Fragments::append(const Fragments& from, int i) {
 }
 
 StepControl view_stepping(const Medium& medium, float ray_footprint, float coarsest_rad) {
-  // A longer step puts the surface too deep, which darkens far cloud by as much as a third.
-  const double free_paths = coarsest_rad > kCoarsestRad ? 6 : 3;
-  return {.footprint_per_m = std::min(ray_footprint, coarsest_rad),
+  // A longer step puts the surface too deep, which darkens far cloud. A draft puts up with some.
+  const float footprint = std::min(ray_footprint, coarsest_rad);
+  const double free_paths = coarsest_rad > kCoarsestRad ? std::max(6.0F, 3000 * footprint) : 3;
+  return {.footprint_per_m = footprint,
           .longest_m = static_cast<float>(free_paths / (medium.extinction_per_m + 1e-12))};
 }
 

@@ -22,19 +22,22 @@ constexpr int kGlowDepths = 32;  // Evenly spaced in the square root of depth.
 constexpr int kGlowColumn = 3 * kGlowDepths;
 constexpr double kDeepestGlow = 16;
 
-/// Sums a column of series, given term by term.
-void sum_glow_series(const std::vector<float>& terms, const float* polynomials, float* column) {
-  constexpr int kAbreast = 6;  // A column is a multiple of this many vectors on every target.
-  for (int first = 0; first < kGlowColumn; first += kAbreast * kLanes) {
-    std::array<Float, kAbreast> sums;
+/// Sums two columns of series, given term by term. Each has its own `count` polynomials.
+void sum_glow_series(const std::vector<float>& terms, const float* polynomials, size_t count,
+                     float* columns) {
+  constexpr size_t kAbreast = 6;  // A column is a multiple of this many vectors on every target.
+  for (size_t first = 0; first < kGlowColumn; first += kAbreast * kLanes) {
+    std::array<Float, 2 * kAbreast> sums;
     for (Float& sum : sums) sum = 0.0F;
-    for (size_t l = 0; l < terms.size() / kGlowColumn; ++l) {
+    for (size_t l = 0; l < count; ++l) {
       const float* term = &terms[l * kGlowColumn + first];
-#pragma GCC unroll 6
-      for (size_t i = 0; i < kAbreast; ++i)
-        sums[i] = mul_add(load(term + i * kLanes), polynomials[l], sums[i]);
+#pragma GCC unroll 12
+      for (size_t i = 0; i < sums.size(); ++i)
+        sums[i] = mul_add(load(term + i / 2 * kLanes), polynomials[i % 2 * count + l], sums[i]);
     }
-    for (size_t i = 0; i < kAbreast; ++i) store(max(sums[i], 0.0F), column + first + i * kLanes);
+#pragma GCC unroll 12
+    for (size_t i = 0; i < sums.size(); ++i)
+      store(max(sums[i], 0.0F), columns + i % 2 * kGlowColumn + first + i / 2 * kLanes);
   }
 }
 
@@ -124,16 +127,16 @@ std::vector<float> glow_terms(const std::array<std::vector<double>, 3>& moments,
 
 }  // namespace
 
-GlowTable::GlowTable(const Medium& medium, const Similarity& similar) {
+GlowSeries::GlowSeries(const Medium& medium, const Similarity& similar) {
   const std::array<std::vector<double>, 3> moments = channel_moments(*medium.phase);
   const std::vector<float> terms = glow_terms(moments, similar, medium.albedo);
   const auto count = static_cast<int>(moments[0].size());
   // Finer features take more moments. The angles are edges of the phase table's bins.
   const int stride = count > 600 ? 1 : count > 160 ? 4 : 8;
-  angles_ = kAngleBins / stride + 1;
-  values_.resize(size_t{kGlowColumn} * angles_);
+  angles = kAngleBins / stride + 1;
   constexpr int kTaskAngles = 8;  // Their recurrences overlap in time.
-  parallel_for(divide_up(angles_, kTaskAngles), [&](int task) {
+  values.resize(size_t{kGlowColumn} * kTaskAngles * divide_up(angles, kTaskAngles));
+  parallel_for(divide_up(angles, kTaskAngles), [&](int task) {
     const int first = task * kTaskAngles;
     std::array<double, kTaskAngles> cosine{}, now{}, before{};
     for (int i = 0; i < kTaskAngles; ++i)
@@ -147,27 +150,41 @@ GlowTable::GlowTable(const Medium& medium, const Similarity& similar) {
         before[i] = std::exchange(now[i], (1 + fall) * cosine[i] * now[i] - fall * before[i]);
       }
     }
-    for (size_t i = 0; i < std::min<size_t>(kTaskAngles, angles_ - first); ++i) {
+    for (size_t i = 0; i < kTaskAngles; i += 2) {
       HWY_DYNAMIC_DISPATCH(sum_glow_series)
-      (terms, &polynomials[i * count], &values_[(first + i) * kGlowColumn]);
+      (terms, &polynomials[i * count], count, &values[(first + i) * kGlowColumn]);
     }
   });
+  constexpr int kSunDogMoment = 40;
+  narrow_peak = moments[1][std::min(kSunDogMoment, count - 1)];
+}
+
+std::shared_ptr<const GlowSeries> GlowCache::series_of(const Medium& medium,
+                                                       const Similarity& similar) {
+  kept_.keep_latest(11);
+  return kept_.get({medium.phase, medium.albedo, similar.truncated.lobes},
+                   [&] { return GlowSeries(medium, similar); });
+}
+
+GlowTable::GlowTable(const Medium& medium, const Similarity& similar, GlowCache& cache)
+    : series_(cache.series_of(medium, similar)) {
   const double plate_share = medium.phase->plate_share;
   if (plate_share == 0) return;
   plates_.emplace(std::asin(std::clamp(similar.sun_rise, -1.0, 1.0)));
-  for (float& value : values_) value *= static_cast<float>(1 - plate_share * plates_->share());
-  constexpr int kSunDogMoment = 40;  // The part of the peak that is no wider than a sun dog.
+  series_scale_ = static_cast<float>(1 - plate_share * plates_->share());
   const double per_depth = medium.albedo / similar.extinction_scale;
   plate_scale_ = static_cast<float>(plate_share * per_depth);
   plate_fading_ =
-      static_cast<float>(per_depth * std::max(similar.peak - moments[1][kSunDogMoment], 0.0));
+      static_cast<float>(per_depth * std::max(similar.peak - series_->narrow_peak, 0.0));
 }
 
 void GlowTable::look(const FloatBatch& depth, const Vec3Batch& direction, Vec3 sun, int count,
                      RgbBatch& phase) const {
-  HWY_DYNAMIC_DISPATCH(look_up_glow)(values_.data(), angles_, depth, direction, sun, count, phase);
+  HWY_DYNAMIC_DISPATCH(look_up_glow)
+  (series_->values.data(), series_->angles, depth, direction, sun, count, phase);
   if (!plates_) return;
   for (int i = 0; i < count; ++i) {
+    phase.set(i, phase.at(i) * series_scale_);
     if (!plates_->may_light(direction.z[i])) continue;
     const Rgb halo = filter_color(plates_->at(direction.at(i), sun));
     phase.set(i, clip_negative(phase.at(i) +

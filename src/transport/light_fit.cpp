@@ -11,7 +11,8 @@ TransportScene LightingJob::make_scene() const {
   for (const CloudBody& body : bodies) {
     ScaledMedium& layer =
         media.emplace_back(body.medium, environment.atmosphere.sun, body.fidelity);
-    if (!body.atlas) layer.glow = std::make_shared<GlowTable>(layer.medium, layer.similar);
+    layer.haste = budget.haste;
+    if (!body.atlas) layer.glow = std::make_shared<GlowTable>(layer.medium, layer.similar, glows);
   }
   return {std::move(media), environment};
 }

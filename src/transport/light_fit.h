@@ -23,6 +23,7 @@ struct LightBudget {
   double shade_detail = 1;  ///< See `AirShade`.
   int close_paths = paths;  ///< In place of `paths`, for `Fidelity::kClose`.
   float spans = Fragmentation().spans;
+  float haste = 1;  ///< See `ScaledMedium`.
 };
 
 /// The clouds under one light, and how they are seen.
@@ -32,6 +33,7 @@ struct LightingJob {
   ViewDistribution view;
   LightBudget budget;
   uint32_t seed;
+  GlowCache& glows;
 
   [[nodiscard]] TransportScene make_scene() const;
   [[nodiscard]] Fragmentation fragmentation_of(const ScaledMedium& layer) const;

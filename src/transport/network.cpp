@@ -66,16 +66,18 @@ void run_forward(const Weights& weights, const Network::Inputs& inputs, int coun
                               [&](int i, int unit, Float x) { store(x, &outputs[i][unit]); });
 }
 
-void run_backward(const Weights& weights, const Network::Inputs& inputs,
+void run_backward(const Weights& weights, const Network::Inputs& inputs, int count,
                   const Network::Hidden& hidden, const Network::Outputs& slopes,
                   Weights& gradient) {
   Network::Hidden by_hidden;
   const auto propagate = [&](const float* from, int width, int first_weight, int layer) {
     Floats<kHidden * kHidden> transposed;
-    for (int i = 0; i < width * kHidden; ++i)
-      transposed[i] = weights.values[first_weight + i % kHidden * width + i / kHidden];
+    for (int unit = 0; unit < kHidden; ++unit) {
+      for (int i = 0; i < width; ++i)
+        transposed[i * kHidden + unit] = weights.values[first_weight + unit * width + i];
+    }
     multiply<kHidden>(
-        {from, width, 1}, kBatchSize, width, transposed.data(), [&](int i, int unit, Float x) {
+        {from, width, 1}, count, width, transposed.data(), [&](int i, int unit, Float x) {
           store(x * slope_at_activation(load(&hidden[layer][i][unit])), &by_hidden[layer][i][unit]);
         });
   };
@@ -86,12 +88,12 @@ void run_backward(const Weights& weights, const Network::Inputs& inputs,
       store(x, &gradient.values[first_weight + row * width + column]);
     };
   };
-  multiply<kHidden>({inputs[0].data(), kBatchSize, 1}, Network::kInputs, kBatchSize,
+  multiply<kHidden>({inputs[0].data(), kBatchSize, 1}, Network::kInputs, count,
                     by_hidden[0][0].data(), into(0, kHidden));
-  multiply<kHidden>({hidden[0][0].data(), 1, kHidden}, kHidden, kBatchSize, by_hidden[1][0].data(),
+  multiply<kHidden>({hidden[0][0].data(), 1, kHidden}, kHidden, count, by_hidden[1][0].data(),
                     into(Weights::kSecond, kHidden));
-  multiply<Network::kOutputs>({hidden[1][0].data(), 1, kHidden}, kHidden, kBatchSize,
-                              slopes[0].data(), into(Weights::kThird, Network::kOutputs));
+  multiply<Network::kOutputs>({hidden[1][0].data(), 1, kHidden}, kHidden, count, slopes[0].data(),
+                              into(Weights::kThird, Network::kOutputs));
 }
 
 void step_weights(const Weights& gradient, int steps, float rate, Weights& mean_slope,
@@ -132,10 +134,10 @@ void Network::evaluate(const Inputs& inputs, int count, Hidden& hidden, Outputs&
   HWY_DYNAMIC_DISPATCH(run_forward)(weights_, inputs, count, hidden, outputs);
 }
 
-void Network::descend(const Inputs& inputs, const Hidden& hidden, const Outputs& slopes,
+void Network::descend(const Inputs& inputs, int count, const Hidden& hidden, const Outputs& slopes,
                       float rate) {
   Weights gradient;
-  HWY_DYNAMIC_DISPATCH(run_backward)(weights_, inputs, hidden, slopes, gradient);
+  HWY_DYNAMIC_DISPATCH(run_backward)(weights_, inputs, count, hidden, slopes, gradient);
   HWY_DYNAMIC_DISPATCH(step_weights)(gradient, ++steps_, rate, mean_slope_, mean_square_, weights_);
 }
 

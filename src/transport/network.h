@@ -34,9 +34,10 @@ class Network {
 
   void evaluate(const Inputs& inputs, int count, Hidden& hidden, Outputs& outputs) const;
 
-  /// One step of Adam (Kingma and Ba 2015), after `evaluate` on a full batch. `slopes` are those of
+  /// One step of Adam (Kingma and Ba 2015), after `evaluate`. `slopes` are those of
   /// the loss by each output.
-  void descend(const Inputs& inputs, const Hidden& hidden, const Outputs& slopes, float rate);
+  void descend(const Inputs& inputs, int count, const Hidden& hidden, const Outputs& slopes,
+               float rate);
 
  private:
   Weights weights_;

@@ -1,5 +1,7 @@
 #include "transport/paths.h"
 
+#include <utility>
+
 #include "core/random.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -52,6 +54,7 @@ class PathPool {
     while (rays_.count < kBatchSize && next_ < paths_.size()) start(rays_.count++);
     while (rays_.count > 0) {
       aim();
+      held_ = std::exchange(reached_, {});
       for (uint32_t i = 0; i < layers_.size(); ++i) fly_through(i);
       for (int i = 0; i < rays_.count; i += kLanes) bounce(i);
       scene_.light.look(rays_.origin_m, sun_share_, rays_.count, light_);
@@ -73,7 +76,7 @@ class PathPool {
   /// A long flight goes on in the next round, rather than keep the others waiting. Free paths have
   /// no memory, so it can draw a new one.
   static constexpr float kPaused = 4;
-  static constexpr int kStepsInRound = 8;
+  static constexpr int kStepsInRound = 4;
 
   /// Shadow rays play roulette beyond this depth.
   static constexpr float kSureDepth = 1.5F;
@@ -94,12 +97,35 @@ class PathPool {
   /// Half of the walks that get so long end, and the others count double.
   static constexpr std::array<uint32_t, 3> kRouletteBounces{128, 512, 2048};
 
+  /// What is known of one layer where each flight starts.
+  struct Standing {
+    Footholds field;
+    FloatBatch layer{};
+
+    void copy(const Standing& from, int i, int to) {
+      field.inside[to] = from.field.inside[i];
+      field.peak[to] = from.field.peak[i];
+      field.step_m[to] = from.field.step_m[i];
+      layer[to] = from.layer[i];
+    }
+
+    [[nodiscard]] Footholds in_layer(uint32_t index) const {
+      Footholds own = field;
+      for (int i = 0; i < kBatchSize; i += kLanes) {
+        store(select(abs(load(&layer[i]) - splat(index)) > 0.0F, 0.0F, load(&own.step_m[i])),
+              &own.step_m[i]);
+      }
+      return own;
+    }
+  };
+
   void start(int i) {
     const LightPath& path = paths_[next_];
     rays_.origin_m.set(i, path.origin_m);
     rays_.direction.set(i, path.direction);
     rays_.footprint_m[i] = path.footprint_m;
     rays_.start_m[i] = 0;
+    reached_.field.step_m[i] = 0;
     weight_.set(i, {1, 1, 1});
     bounces_[i] = 0;
     pauses_[i] = 0;
@@ -162,12 +188,15 @@ class PathPool {
   }
 
   /// A shadow ray stands for the path's next flight, and must see the medium as that would.
-  void shade_by(const ScaledMedium& layer, std::span<RaySegments> batches) {
+  void shade_by(uint32_t index, std::span<RaySegments> batches) {
+    const ScaledMedium& layer = layers_[index];
+    std::array<Footholds, kShadowBatches> footholds;
     const auto scale = [&](size_t batch, int i) {
       return is_graded(layer) ? blunted(layer, load(&next_bounces_[batch][i])).extinction_scale
                               : 1.0F;
     };
     for (size_t batch = 0; batch < batches.size(); ++batch) {
+      footholds[batch] = shadow_starts_[batch].in_layer(index);
       for (int i = 0; i < batches[batch].count; i += kLanes) {
         store((load(&shadow_limits_[batch][i]) - load(&shadow_depths_[batch][i])) / scale(batch, i),
               &batches[batch].limit[i]);
@@ -175,7 +204,7 @@ class PathPool {
         store(kFarM, &batches[batch].end_m[i]);
       }
     }
-    march(layer.medium, layer.extinction_per_m, stepping_in(layer), batches);
+    march(layer.medium, layer.extinction_per_m, stepping_in(layer), batches, footholds);
     for (size_t batch = 0; batch < batches.size(); ++batch) {
       for (int i = 0; i < batches[batch].count; i += kLanes) {
         const Float own = load(&batches[batch].depth[i]);
@@ -197,7 +226,7 @@ class PathPool {
       for (int i = 0; i < kBatchSize; i += kLanes)
         store(splat(scene_.sun), batches[batch].direction, i);
     }
-    for (const ScaledMedium& layer : layers_) shade_by(layer, batches);
+    for (uint32_t i = 0; i < layers_.size(); ++i) shade_by(i, batches);
     for (int n = 0; n < count; ++n) {
       const float depth = shadow_depths_[n / kBatchSize][n % kBatchSize];
       if (depth >= shadow_limits_[n / kBatchSize][n % kBatchSize]) continue;
@@ -217,6 +246,7 @@ class PathPool {
     const auto n = static_cast<int>(waiting_.size() % kBatchSize);
     shadows_[batch].origin_m.set(n, rays_.origin_m.at(i));
     shadows_[batch].footprint_m[n] = rays_.footprint_m[i];
+    shadow_starts_[batch].copy(reached_, i, n);
     shadow_limits_[batch][n] = shadow_limit_[i];
     next_bounces_[batch][n] = static_cast<float>(bounces_[i] + 1);
     waiting_.push_back({unshaded, &sum});
@@ -235,14 +265,22 @@ class PathPool {
     StepControl stepping = stepping_in(layer);
     stepping.most_steps = kStepsInRound;
     rays_.depth.fill(0);
-    march(layer.medium, layer.extinction_per_m, stepping, rays_);
+    Footholds known = held_.in_layer(index);
+    march(layer.medium, layer.extinction_per_m, stepping, {&rays_, 1}, {&known, 1});
     for (int i = 0; i < rays_.count; i += kLanes) {
       const Mask hit = load(&rays_.depth[i]) >= load(&rays_.limit[i]);
       const auto note = [&](FloatBatch& to, Float value) {
         store(select(hit, value, load(&to[i])), &to[i]);
       };
-      store(select(load(&rays_.end_m[i]) < load(&aimed_m[i]), kPaused, load(&event_[i])),
-            &event_[i]);
+      const Mask stopped = load(&rays_.end_m[i]) < load(&aimed_m[i]);
+      const auto keep = [&](FloatBatch& to, Float value) {
+        store(select(stopped, value, load(&to[i])), &to[i]);
+      };
+      keep(event_, kPaused);
+      keep(reached_.field.inside, load(&known.inside[i]));
+      keep(reached_.field.peak, load(&known.peak[i]));
+      keep(reached_.field.step_m, load(&known.step_m[i]));
+      keep(reached_.layer, splat(index));
       note(event_, kInCloud);
       const Uniform4 u = draw(i, 1U);
       const Float cos_sun = dot(load(rays_.direction, i), splat(scene_.sun));
@@ -375,6 +413,7 @@ class PathPool {
     rays_.footprint_m[i] = rays_.footprint_m[last];
     weight_.set(i, weight_.at(last));
     rays_.start_m[i] = rays_.start_m[last];
+    reached_.copy(reached_, last, i);
     bounces_[i] = bounces_[last];
     pauses_[i] = pauses_[last];
     key_[i] = key_[last];
@@ -390,6 +429,7 @@ class PathPool {
 
   // What a path carries.
   RaySegments rays_;
+  Standing held_, reached_;  // At the start of its flight, and at the end.
   RgbBatch weight_{};
   std::array<uint32_t, kBatchSize> path_{}, key_{}, bounces_{}, pauses_{};
 
@@ -406,6 +446,7 @@ class PathPool {
   };
   std::vector<Sunlight> waiting_;
   std::vector<RaySegments> shadows_ = std::vector<RaySegments>(kShadowBatches);
+  std::array<Standing, kShadowBatches> shadow_starts_;
   std::array<FloatBatch, kShadowBatches> shadow_limits_{}, shadow_depths_{}, next_bounces_{};
 };
 

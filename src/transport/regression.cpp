@@ -40,9 +40,9 @@ void apply_factors(const Network::Outputs& outputs, const Probes& probes, RgbBat
 }
 
 /// Poisson's loss, whose least is at the mean however skewed the samples are.
-void find_slopes(const Network::Outputs& sources, const Network::Outputs& seen,
+void find_slopes(const Network::Outputs& sources, const Network::Outputs& seen, int count,
                  Network::Outputs& outputs) {
-  for (int i = 0; i < kBatchSize; ++i) {
+  for (int i = 0; i < count; ++i) {
     for (int unit = 0; unit < Network::kOutputs; unit += kLanes) {
       const Float output = load(&outputs[i][unit]);
       const Float slope = factor_of(output) * load(&sources[i][unit]) - load(&seen[i][unit]);
@@ -118,25 +118,28 @@ RadianceRegression::RadianceRegression(std::span<const TrainingBatch> samples, F
   if (examples.empty()) return;
   for (int k = kConstant + 1; is_scaled_ && k < Network::kInputs; ++k)
     scalings_[k] = standardize(static_cast<Feature>(k), examples);
-  const int steps =
-      std::clamp(kEpochs * static_cast<int>(examples.size() / kBatchSize), 350, 20000);
+  // Few examples still need many steps, so they take smaller ones.
+  constexpr int kFewestSteps = 350;
+  const int shown = kEpochs * static_cast<int>(std::min<size_t>(examples.size(), 350000));
+  const int count = std::clamp(shown / kFewestSteps / kBlockSize * kBlockSize, 48, kBatchSize);
+  const int steps = std::max(shown / count, kFewestSteps);
   Network::Inputs inputs;
   Network::Hidden hidden;
   Network::Outputs sources{}, seen{}, outputs;
   size_t next = 0;
   for (int step = 0; step < steps; ++step) {
     throw_if_interrupted();
-    for (int i = 0; i < kBatchSize; ++i) {
+    for (int i = 0; i < count; ++i) {
       const Example& example = examples[next];
       next = next + 1 == examples.size() ? 0 : next + 1;
       for (int k = 0; k < Network::kInputs; ++k) inputs[k][i] = example.features[k];
       std::memcpy(sources[i].data(), example.sources.data(), sizeof(example.sources));
       std::memcpy(seen[i].data(), example.seen.data(), sizeof(example.seen));
     }
-    network_.evaluate(inputs, kBatchSize, hidden, outputs);
-    HWY_DYNAMIC_DISPATCH(find_slopes)(sources, seen, outputs);
+    network_.evaluate(inputs, count, hidden, outputs);
+    HWY_DYNAMIC_DISPATCH(find_slopes)(sources, seen, count, outputs);
     const double done = (step + 0.5) / steps;
-    network_.descend(inputs, hidden, outputs,
+    network_.descend(inputs, count, hidden, outputs,
                      static_cast<float>(kFirstRate * std::min(20 * done, 1.0) * square(1 - done)));
   }
 }

@@ -1,5 +1,7 @@
 #include "transport/survey.h"
 
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transport/survey.cpp"
 #include <hwy/foreach_target.h>
@@ -23,161 +25,117 @@ float sharp_share(const ScaledMedium& layer) {
   return layer.fidelity == Fidelity::kClose ? 0.3F : 1;
 }
 
-// Depths are interpolated as logarithms, or a shadow would swell by most of a cell.
-HWY_INLINE Float compress_depth(Float depth) { return quick_log(depth + 1.0F); }
-HWY_INLINE Float expand_depth(Float code) { return max(exp(code) - 1.0F, 0.0F); }
-
-RaySegments segments_from(const Sites& sites, float depth_limit) {
-  RaySegments segments;
-  segments.origin_m = sites.point_m;
-  segments.footprint_m = sites.footprint_m;
-  segments.end_m.fill(kFarM);
-  segments.limit.fill(depth_limit);
-  segments.count = sites.count;
-  return segments;
+/// Marches from every fragment. `aim` sets the directions and the footprints of a vector of them.
+template <class Aim>
+std::vector<RaySegments> segments_from(std::span<const Fragments> batches, float depth_limit,
+                                       const Aim& aim) {
+  std::vector<RaySegments> all(batches.size());
+  for (size_t n = 0; n < batches.size(); ++n) {
+    RaySegments& segments = all[n];
+    segments.origin_m = batches[n].point_m;
+    segments.end_m.fill(kFarM);
+    segments.limit.fill(depth_limit);
+    segments.count = batches[n].count;
+    for (int i = 0; i < segments.count; i += kLanes) aim(batches[n], i, segments);
+  }
+  return all;
 }
 
-/// The depth in this layer, and that in the others.
-void march_to_sun(const TransportScene& scene, const ScaledMedium& layer, const Sites& sites,
-                  SiteValues& values) {
+void take_depths(std::span<RaySegments> marched, FloatBatch Surroundings::*part,
+                 std::span<Surroundings> found) {
+  for (size_t n = 0; n < marched.size(); ++n) {
+    found[n].*part = std::exchange(marched[n].depth, {});
+    marched[n].end_m.fill(kFarM);
+  }
+}
+
+void march_to_sun(const TransportScene& scene, const ScaledMedium& layer,
+                  std::span<const Fragments> batches, std::span<Surroundings> found) {
   constexpr float kGrowthPerM = 0.1F;
-  RaySegments segments = segments_from(sites, kDeepestSharp);
-  for (int i = 0; i < sites.count; i += kLanes) store(splat(scene.sun), segments.direction, i);
+  const float blur_per_depth_m = std::min(0.2F / layer.extinction_per_m, 8.0F) * sharp_share(layer);
+  std::vector<RaySegments> segments =
+      segments_from(batches, kDeepestSharp, [&](const Fragments& batch, int i, RaySegments& to) {
+        store(splat(scene.sun), to.direction, i);
+        // Detail that lies deep in the cloud does not show.
+        store(mul_add(min(load(&batch.depth_before[i]), 2.0F) + 0.3F, blur_per_depth_m,
+                      load(&batch.footprint_m[i])),
+              &to.footprint_m[i]);
+      });
   for (const bool own : {true, false}) {
     for (const ScaledMedium& other : scene.layers) {
-      if ((&other == &layer) == own)
-        march(other.medium, other.extinction_per_m,
-              other.blurring(kGrowthPerM * sharp_share(other)), segments);
+      if ((&other == &layer) != own) continue;
+      // Another layer lies further off, and so its shadow is softer.
+      const float haste = other.haste * (own ? 1 : 2.0F);
+      StepControl stepping = other.blurring(kGrowthPerM * haste * sharp_share(other));
+      stepping.widest_m *= haste;
+      stepping.longest_m *= haste;
+      march(other.medium, other.extinction_per_m, stepping, segments);
     }
-    for (int i = 0; i < sites.count; i += kLanes) {
-      store(compress_depth(load(&segments.depth[i])), &values[own ? 0 : 1][i]);
-      store(0.0F, &segments.depth[i]);
-      store(kFarM, &segments.end_m[i]);
-    }
+    take_depths(segments, own ? &Surroundings::own_sun_depth : &Surroundings::other_sun_depth,
+                found);
   }
 }
 
-/// In the order of `Surroundings`.
-void feel_around(const TransportScene& scene, const ScaledMedium& layer, const RayBatch& rays,
-                 const Sites& sites, SiteValues& values) {
+void march_softly(const TransportScene& scene, const ScaledMedium& layer,
+                  std::span<const Fragments> batches, std::span<Surroundings> found) {
   constexpr float kGrowthPerM = 0.35F;
-  const int count = sites.count;
   const float length_m = diffusion_length_m(layer);
-  Vec3Batch ups, aheads;
-  for (int i = 0; i < count; i += kLanes) {
-    const Float3 point_m = load(sites.point_m, i);
-    const Float3 from_eye_m = point_m - splat(scene.eye_m);
-    store(locate_on_planet(point_m, scene.planet_m).up(), ups, i);
-    store(rays.parallel ? splat(rays.at(0)) : from_eye_m * (1.0F / (length(from_eye_m) + 1e-3F)),
-          aheads, i);
-  }
-  const auto to_sun = [&](int /*i*/) { return splat(scene.sun); };
-  const auto soft_depth = [&](FloatBatch& codes, const auto& direction) {
-    RaySegments segments = segments_from(sites, kDeepestSoft);
-    for (int i = 0; i < count; i += kLanes) {
-      store(direction(i), segments.direction, i);
-      store(load(&sites.footprint_m[i]) + 0.7F * length_m, &segments.footprint_m[i]);
-    }
+  const auto soft_depth = [&](FloatBatch Surroundings::*part, const auto& direction) {
+    std::vector<RaySegments> segments =
+        segments_from(batches, kDeepestSoft, [&](const Fragments& batch, int i, RaySegments& to) {
+          store(direction(load(batch.point_m, i)), to.direction, i);
+          store(load(&batch.footprint_m[i]) + 0.7F * length_m * layer.haste, &to.footprint_m[i]);
+        });
     march(layer.medium, layer.extinction_per_m,
-          {.footprint_per_m = kGrowthPerM, .blur_m = length_m}, segments);
-    for (int i = 0; i < count; i += kLanes)
-      store(compress_depth(load(&segments.depth[i])), &codes[i]);
+          {.footprint_per_m = kGrowthPerM * layer.haste, .blur_m = length_m}, segments);
+    take_depths(segments, part, found);
   };
-  soft_depth(values[0], to_sun);
+  soft_depth(&Surroundings::soft_sun_depth, [&](Float3 /*point_m*/) { return splat(scene.sun); });
   // A march straight up would print a tower's wall as a straight edge on the base below it.
-  soft_depth(values[1], [&](int i) {
-    return normalize(load(ups, i) + splat(Vec3{scene.sun.x, scene.sun.y, 0} * 0.25F));
+  soft_depth(&Surroundings::soft_depth_above, [&](Float3 point_m) {
+    return normalize(locate_on_planet(point_m, scene.planet_m).up() +
+                     splat(Vec3{scene.sun.x, scene.sun.y, 0} * 0.25F));
   });
+}
 
+void feel_around(const TransportScene& scene, const ScaledMedium& layer, const Fragments& batch,
+                 std::array<FloatBatch, 4>& densities) {
+  const int count = batch.count;
+  const float length_m = diffusion_length_m(layer);
   FieldPoints points;
   FieldValues field;
   points.count = count;
   const FieldMap to_field(layer.medium);
-  const auto soft_density = [&](FloatBatch& densities, const auto& direction, float lengths_away,
+  const auto soft_density = [&](FloatBatch& own, const auto& direction, float lengths_away,
                                 float lengths_wide) {
     points.blur_m = lengths_wide * length_m;
     for (int i = 0; i < count; i += kLanes) {
-      store(to_field(mul_add(direction(i), lengths_away * length_m, load(sites.point_m, i))),
+      store(to_field(mul_add(direction(i), lengths_away * length_m, load(batch.point_m, i))),
             points, i);
-      store(mul_add(points.blur_m, 0.6F, load(&sites.footprint_m[i])), &points.footprint_m[i]);
+      store(mul_add(points.blur_m, 0.6F, load(&batch.footprint_m[i])), &points.footprint_m[i]);
     }
     layer.medium.field(points, field);
     for (int i = 0; i < count; i += kLanes)
-      store(saturate(load(&field.inside[i])) * sqrt(load(&field.peak[i])), &densities[i]);
+      store(saturate(load(&field.inside[i])) * sqrt(load(&field.peak[i])), &own[i]);
   };
-  const auto ahead = [&](int i) { return load(aheads, i); };
-  const auto up = [&](int i) { return load(ups, i); };
-  soft_density(values[2], ahead, 0, 0.7F);
-  soft_density(values[3], ahead, 2, 2.5F);
-  soft_density(values[4], up, -2, 2.5F);
-  soft_density(values[5], to_sun, 2, 2.5F);
+  const auto ahead = [&](int i) { return load(batch.direction, i); };
+  const auto up = [&](int i) {
+    return locate_on_planet(load(batch.point_m, i), scene.planet_m).up();
+  };
+  const auto to_sun = [&](int /*i*/) { return splat(scene.sun); };
+  soft_density(densities[0], ahead, 0, 0.7F);
+  soft_density(densities[1], ahead, 2, 2.5F);
+  soft_density(densities[2], up, -2, 2.5F);
+  soft_density(densities[3], to_sun, 2, 2.5F);
 }
-
-Lattice::Shape sharp_shape(const ScaledMedium& layer) {
-  return {0.7F * sharp_share(layer) * diffusion_length_m(layer), 0.25F, layer.medium.anchor_m};
-}
-
-Lattice::Shape soft_shape(const ScaledMedium& layer) {
-  return {diffusion_length_m(layer), 0.1F, layer.medium.anchor_m};
-}
-
-// Cells are as wide as leaves no trace at full size: in spacings of the rays, and in blurs.
-constexpr float kSharpCellSpacings = 4;
-constexpr float kSharpCellBlurs = 4;
-constexpr float kSoftCellSpacings = 4.5F;
-constexpr float kNearSoftCellSpacings = 20;
-constexpr float kSoftCellLengths = 0.7F;
 
 std::vector<Surroundings> survey_batches(const TransportScene& scene, const ScaledMedium& layer,
-                                         const Lattice& sharp, const Lattice& soft,
-                                         std::span<const Fragments> batches, const RayBatch& rays,
-                                         float spacing_rad) {
-  const auto spacing_m = [&](const Fragments& batch, int i) {
-    return rays.parallel ? spacing_rad : (load(&batch.distance_m[i]) + 1.0F) * spacing_rad;
-  };
-  std::vector<Sites> queries;
-  queries.reserve(batches.size());
-  for (const Fragments& batch : batches) {
-    Sites& query = queries.emplace_back(Sites{batch.point_m, batch.footprint_m, {}, batch.count});
-    for (int i = 0; i < batch.count; i += kLanes) {
-      const Float apart_m = spacing_m(batch, i);
-      store(clamp(kSoftCellLengths * diffusion_length_m(layer), apart_m * kSoftCellSpacings,
-                  apart_m * kNearSoftCellSpacings),
-            &query.cell_m[i]);
-    }
-  }
-  const std::vector<SiteValues> felt =
-      soft.look(queries, [&](const Sites& sites, SiteValues& values) {
-        feel_around(scene, layer, rays, sites, values);
-      });
-
-  const float blur_per_depth_m = std::min(0.2F / layer.extinction_per_m, 8.0F) * sharp_share(layer);
-  for (size_t n = 0; n < batches.size(); ++n) {
-    const Fragments& batch = batches[n];
-    for (int i = 0; i < batch.count; i += kLanes) {
-      // Detail that lies deep in the cloud does not show.
-      const Float blur_m = (min(load(&batch.depth_before[i]), 2.0F) + 0.3F) * blur_per_depth_m;
-      const Float least_m = spacing_m(batch, i) * kSharpCellSpacings;
-      store(blur_m + load(&batch.footprint_m[i]), &queries[n].footprint_m[i]);
-      store(max(min(mul_add(blur_m, kSharpCellBlurs, least_m), sharp_shape(layer).coarsest_m),
-                least_m),
-            &queries[n].cell_m[i]);
-    }
-  }
-  const std::vector<SiteValues> shadows = sharp.look(
-      queries,
-      [&](const Sites& sites, SiteValues& values) { march_to_sun(scene, layer, sites, values); });
-
+                                         std::span<const Fragments> batches) {
   std::vector<Surroundings> found(batches.size());
-  for (size_t n = 0; n < batches.size(); ++n) {
-    for (int i = 0; i < batches[n].count; i += kLanes) {
-      store(expand_depth(load(&shadows[n][0][i])), &found[n].own_sun_depth[i]);
-      store(expand_depth(load(&shadows[n][1][i])), &found[n].other_sun_depth[i]);
-      store(expand_depth(load(&felt[n][0][i])), &found[n].soft_sun_depth[i]);
-      store(expand_depth(load(&felt[n][1][i])), &found[n].soft_depth_above[i]);
-    }
-    std::copy_n(&felt[n][2], 4, found[n].soft_densities.begin());
-  }
+  march_to_sun(scene, layer, batches, found);
+  march_softly(scene, layer, batches, found);
+  for (size_t n = 0; n < batches.size(); ++n)
+    feel_around(scene, layer, batches[n], found[n].soft_densities);
   return found;
 }
 
@@ -188,20 +146,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace welkin {
 
-HWY_EXPORT(sharp_shape);
-HWY_EXPORT(soft_shape);
 HWY_EXPORT(survey_batches);
 
-Survey::Survey(const TransportScene& scene, const ScaledMedium& layer)
-    : scene_(scene),
-      layer_(layer),
-      sharp_(HWY_DYNAMIC_DISPATCH(sharp_shape)(layer)),
-      soft_(HWY_DYNAMIC_DISPATCH(soft_shape)(layer)) {}
-
-std::vector<Surroundings> Survey::look(std::span<const Fragments> batches, const RayBatch& rays,
-                                       float spacing_rad) const {
-  return HWY_DYNAMIC_DISPATCH(survey_batches)(scene_, layer_, sharp_, soft_, batches, rays,
-                                              spacing_rad);
+std::vector<Surroundings> survey(const TransportScene& scene, const ScaledMedium& layer,
+                                 std::span<const Fragments> batches) {
+  return HWY_DYNAMIC_DISPATCH(survey_batches)(scene, layer, batches);
 }
 
 }  // namespace welkin

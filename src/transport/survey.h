@@ -2,7 +2,6 @@
 #pragma once
 
 #include "transport/fragments.h"
-#include "transport/lattice.h"
 
 namespace welkin {
 
@@ -19,21 +18,8 @@ struct Surroundings {
   std::array<FloatBatch, 4> soft_densities;
 };
 
-/// For one layer. The scene must outlive it.
-class Survey {
- public:
-  Survey(const TransportScene& scene, const ScaledMedium& layer);
-
-  /// Rays that lie `spacing_rad` apart share what they find. Parallel ones give that in metres.
-  /// `kFarM` asks for each fragment's very own.
-  [[nodiscard]] std::vector<Surroundings> look(std::span<const Fragments> batches,
-                                               const RayBatch& rays, float spacing_rad) const;
-
- private:
-  const TransportScene& scene_;
-  const ScaledMedium& layer_;
-  Lattice sharp_;
-  Lattice soft_;
-};
+/// For fragments of this layer.
+std::vector<Surroundings> survey(const TransportScene& scene, const ScaledMedium& layer,
+                                 std::span<const Fragments> batches);
 
 }  // namespace welkin

@@ -84,9 +84,8 @@ struct SampledFragment {
 
 /// Picks one fragment of each ray, by its share in what the ray sees.
 std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const ScaledMedium& layer,
-                                            const Survey& survey, const Fragmentation& cut,
-                                            const RayBatch& rays, RandomSequence& random,
-                                            TrainingBatch& samples) {
+                                            const Fragmentation& cut, const RayBatch& rays,
+                                            RandomSequence& random, TrainingBatch& samples) {
   FloatBatch end_m;
   find_ground(scene, rays, end_m);
   const CutLayer pieces = cut_layer(scene, layer.medium, cut, rays, end_m);
@@ -111,8 +110,8 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
                            rays.start_footprint_m()});
     }
   }
-  probe_fragments(scene, layer, pieces.total_depth, survey.look({&picked, 1}, rays, kFarM)[0],
-                  picked, samples.probes);
+  probe_fragments(scene, layer, pieces.total_depth, survey(scene, layer, {&picked, 1})[0], picked,
+                  samples.probes);
   return stretches;
 }
 
@@ -177,7 +176,41 @@ int share_paths(const TransportScene& scene, const ScaledMedium& layer, int path
   return shared;
 }
 
-/// Paths start where light really scatters in each stretch, not at the point that was probed.
+/// Where light really scatters in each stretch, by round. That is not the point that was probed.
+std::vector<FloatBatch> find_collisions(const ScaledMedium& layer, const StepControl& stepping,
+                                        std::span<const SampledFragment> stretches,
+                                        const Probes& probes, RandomSequence& random) {
+  std::vector<FloatBatch> distances_m;
+  std::array<int, kBatchSize> rounds{};
+  FloatBatch jitters, depths{};
+  // One march finds them all, since they are stratified.
+  const auto further_depth = [&](int i) {
+    const float share =
+        (static_cast<float>(rounds[i]) + jitters[i]) / static_cast<float>(stretches[i].paths);
+    const float depth = -std::log1p(share * std::expm1(-stretches[i].depth));
+    return std::max(depth - std::exchange(depths[i], depth), 1e-20F);
+  };
+  RaySegments segments;
+  for (int i = 0; i < probes.count; ++i) {
+    const SampledFragment& stretch = stretches[i];
+    distances_m.resize(std::max<size_t>(distances_m.size(), stretch.paths), probes.distance_m);
+    jitters[i] = static_cast<float>(random.next());
+    segments.start_m[i] = stretch.start_m;
+    segments.footprint_m[i] = stretch.start_footprint_m;
+    segments.add(stretch.origin_m, probes.direction.at(i), further_depth(i));
+  }
+  march(layer.medium, layer.extinction_per_m, stepping, segments,
+        [&](int i) -> std::optional<float> {
+          distances_m[rounds[i]++][i] = segments.end_m[i];
+          if (rounds[i] == stretches[i].paths) return {};
+          segments.start_m[i] = std::exchange(segments.end_m[i], kFarM);
+          segments.depth[i] = 0;
+          segments.limit[i] = further_depth(i);
+          return 0;
+        });
+  return distances_m;
+}
+
 void start_paths(const ScaledMedium& layer, const TrainingConfig& config, int batch,
                  std::span<const SampledFragment> stretches, const Probes& probes,
                  std::vector<LightPath>& paths) {
@@ -185,23 +218,17 @@ void start_paths(const ScaledMedium& layer, const TrainingConfig& config, int ba
       view_stepping(layer.medium, config.view.footprint, config.cut.coarsest_rad);
   const uint32_t seed = derive_seed(config.seed, batch);
   RandomSequence random(seed, 0);
-  for (int round = 0; round < kMostPathsEach; ++round) {
-    RaySegments segments;
+  const std::vector<FloatBatch> distances_m =
+      find_collisions(layer, stepping, stretches, probes, random);
+  RaySegments segments;
+  for (int round = 0; round < std::ssize(distances_m); ++round) {
+    segments.count = 0;
     std::array<uint8_t, kBatchSize> owners;
     for (int i = 0; i < probes.count; ++i) {
-      const SampledFragment& stretch = stretches[i];
-      if (round >= stretch.paths) continue;
-      const double share = (round + random.next()) / stretch.paths;
+      if (round >= stretches[i].paths) continue;
       owners[segments.count] = static_cast<uint8_t>(i);
-      segments.start_m[segments.count] = stretch.start_m;
-      segments.footprint_m[segments.count] = stretch.start_footprint_m;
-      segments.add(stretch.origin_m, probes.direction.at(i),
-                   static_cast<float>(-std::log1p(share * std::expm1(-stretch.depth))));
-    }
-    if (segments.count == 0) return;
-    march(layer.medium, layer.extinction_per_m, stepping, segments);
-    for (int i = 0; i < segments.count; ++i) {
-      if (segments.end_m[i] == kFarM) segments.end_m[i] = probes.distance_m[owners[i]];
+      segments.add(stretches[i].origin_m, probes.direction.at(i), 0);
+      segments.end_m[segments.count - 1] = distances_m[round][i];
     }
     HWY_DYNAMIC_DISPATCH(scatter_segments)
     (layer.similar.truncated, derive_seed(seed, round + 1), segments);
@@ -282,7 +309,9 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
                                                    const ScaledMedium& layer,
                                                    const TrainingConfig& config,
                                                    const ProgressCallback& on_progress) {
-  const double paths_per_ray = layer.fidelity == Fidelity::kClose ? 3 : 8;
+  // A small budget must still find enough places.
+  const double paths_per_ray =
+      layer.fidelity == Fidelity::kClose ? 3 : std::clamp(config.paths / 2000.0, 4.0, 8.0);
   const double rays = config.paths / paths_per_ray;
   const Patches in_view(config.view.aim, config.view.aspect, rays);
   const Patches around(all_round, 2, std::min(rays / 3, 2e4));
@@ -290,7 +319,6 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
   std::vector<TrainingBatch> samples(in_view.count() + (has_eye ? around.count() : 0));
   std::vector<std::vector<SampledFragment>> stretches(samples.size());
   const auto batches = static_cast<int>(samples.size());
-  const Survey survey(scene, layer);
   Progress picking(part_of(on_progress, 0, 0.1), batches);
   parallel_for(batches, [&](int batch) {
     RandomSequence random(config.seed, batch);
@@ -298,15 +326,15 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
     batch_rays.footprint = config.view.footprint;
     batch < in_view.count() ? in_view.shoot(batch, random, batch_rays)
                             : around.shoot(batch - in_view.count(), random, batch_rays);
-    stretches[batch] =
-        pick_fragments(scene, layer, survey, config.cut, batch_rays, random, samples[batch]);
+    stretches[batch] = pick_fragments(scene, layer, config.cut, batch_rays, random, samples[batch]);
     picking.finish_task();
   });
   const int shared = share_paths(scene, layer, config.paths, samples, stretches);
   // The last few paths of a task leave lanes idle, so tasks are as large as the threads allow.
   constexpr int kMostTaskPaths = 30000;
   const int tasks =
-      std::min(batches, thread_count() * std::max(4, shared / (kMostTaskPaths * thread_count())));
+      std::min(batches, thread_count() * std::max(thread_count() > 1 ? 3 : 1,
+                                                  shared / (kMostTaskPaths * thread_count())));
   Progress tracing(part_of(on_progress, 0.1, 1), tasks);
   parallel_for(tasks, [&](int task) {
     const auto first = static_cast<int>(int64_t{task} * batches / tasks);

@@ -23,8 +23,7 @@ struct ViewDistribution {
   AimRay aim;
   double aspect = 1;  ///< Width over height.
   double solid_angle_sr = 0;
-  float footprint = 0;    ///< That of the picture's rays.
-  float spacing_rad = 0;  ///< As for `Survey`.
+  float footprint = 0;  ///< That of the picture's rays.
   /// Not 0 if the rays are parallel. This length then stands for a radian, in every angle.
   double metres_per_rad = 0;
   float coarsest_rad = kCoarsestRad;  ///< Volumes are marched no more coarsely than this.

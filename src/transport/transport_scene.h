@@ -28,6 +28,7 @@ struct ScaledMedium {
   Similarity similar;
   float extinction_per_m;    ///< Of the thinner medium.
   float widest_footprint_m;  ///< Any wider would step over small clouds, and let a low sun through.
+  float haste = 1;           ///< Marches from what is seen take steps this many times as long.
   std::shared_ptr<const GlowTable> glow = {};  ///< Null for a layer that is lit from an atlas.
 };
 

@@ -74,6 +74,8 @@ struct World {
   /// Where each body and each sheet comes in the scene's `clouds`. Fog follows the last.
   std::vector<int> layer_of_body = {};
   std::vector<int> layer_of_sheet = {};
+  std::shared_ptr<GlowCache> glows = std::make_shared<GlowCache>();
+  float pixel_tolerance = 0;  ///< How far an interpolated pixel may be off, as a share of itself.
 
   [[nodiscard]] bool has_clouds() const { return !bodies.empty() || !lights[0].sheets.empty(); }
   [[nodiscard]] bool has_skirt() const {

@@ -9,10 +9,8 @@ constexpr int kBuddedSide = 64;
 
 /// Voxels and levels are both a metre.
 DistanceTile budded_ball(double radius) {
-  DistanceTile tile({{{32, 32, 30}, radius}}, kBuddedSide, kBuddedSide - 1, kBuddedSide,
-                    kBuddedSide);
-  add_buds(std::array{Budding{4, 2, 1}, Budding{2, 2, 2}}, tile);
-  return tile;
+  return bud({{{{32, 32, 30}, radius}}, kBuddedSide, kBuddedSide - 1, kBuddedSide, kBuddedSide},
+             std::array{Budding{4, 2, 1}, Budding{2, 2, 2}});
 }
 
 /// From the ball's centre outward, in quarters of a voxel.

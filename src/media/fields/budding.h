@@ -1,4 +1,4 @@
-// Covers the surface in a tile with small balls, which makes a cauliflower of it.
+// Covers the surface in a grid with small balls, which makes a cauliflower of it.
 #pragma once
 
 #include <span>
@@ -14,8 +14,8 @@ struct Budding {
   uint32_t seed = 0;
 };
 
-/// The surface moves out by about half of each radius. A small change to the tile makes a small
+/// The surface moves out by about half of each radius. A small change to the grid makes a small
 /// change to its buds.
-void add_buds(std::span<const Budding> generations, DistanceTile& tile);
+DistanceTile bud(DistanceGrid grid, std::span<const Budding> generations);
 
 }  // namespace welkin

@@ -77,10 +77,12 @@ void add_waves(float height, uint32_t seed, int y, float* large, float* small) {
   const WaveTrain rolls(day, crests);
   const WaveTrain ripples(day,
                           {2 * crests.x, 2 * crests.y + kCellsAcross * day.between(-0.6, 0.6)});
+  const Vec2 shift{day.next(), day.next()};
   for (int x = 0; x < kCellMapSide; x += kLanes) {
     const Float3 unit = Float3{count_from(x), splat(y), 0.0F} * (1.0F / kCellMapSide);
-    const Float waviness =
-        saturate(mul_add(tiling_noise<Domain::kPlane>(unit, {5, 5, 1}, seed), 1.6F, 0.6F)) * height;
+    const Float groups = parabolic_wave(mul_add(unit.x, 2.0F, unit.y + splat(shift.x))) +
+                         parabolic_wave(mul_add(unit.y, 3.0F, splat(shift.y) - unit.x));
+    const Float waviness = saturate(mul_add(groups, 0.42F, 0.6F)) * height;
     store(mul_add(rolls.at(unit), waviness, load(large + x)), large + x);
     store(mul_add(ripples.at(unit), waviness, load(small + x)), small + x);
   }

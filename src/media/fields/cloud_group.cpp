@@ -55,10 +55,8 @@ std::shared_ptr<const DistanceTile> heap_of(const LoneCloud& cloud) {
   std::vector<Ball> balls = grow_lone_heap(height, is_storm(cloud), kFinestBall, cloud.seed);
   for (Ball& ball : balls)
     ball = {ball.center_m + Vec3{kGridRadii, kGridRadii, 0}, ball.radius_m - swelling};
-  auto heap = std::make_shared<DistanceTile>(balls, 2 * kGridRadii, height + kGridHeadroom, side,
-                                             3 * side / 4);
-  add_buds(buds, *heap);
-  return heap;
+  return std::make_shared<DistanceTile>(
+      bud({balls, 2 * kGridRadii, height + kGridHeadroom, side, 3 * side / 4}, buds));
 }
 
 GroupMember::GroupMember(const LoneCloud& of, std::shared_ptr<const DistanceTile> own_heap)

@@ -8,7 +8,7 @@
 namespace welkin {
 namespace {
 
-constexpr int kFitColumns = 8192;
+constexpr int kFitColumns = 4096;
 
 /// Columns round the origin that are clear at one value of a parameter, and covered at another.
 struct Bracket {
@@ -44,6 +44,8 @@ std::array<Bracket, 2> halve(const Bracket& whole, const Field& middle, const La
       const Vec3 up = direction_from_angles(column * kGoldenAngleRad, kPi / 2 - arc_rad);
       segments.add((up - Vec3{0, 0, 1}) * kEarthRadiusM, up, limit);
     }
+    // Cloud hides as much without its finest detail.
+    segments.footprint_m.fill(static_cast<float>(layer.thickness_m / 100));
     march(medium, 1, {}, segments);
     std::copy_n(segments.depth.begin(), segments.count, &depths[size_t{kBatchSize} * batch]);
   });
@@ -56,7 +58,7 @@ std::array<Bracket, 2> halve(const Bracket& whole, const Field& middle, const La
 }
 
 double fit_fullness(const FieldFamily& family, const LayerExtent& layer) {
-  constexpr int kRounds = 12;
+  constexpr int kRounds = 11;
   // Blue would show through the thinnest parts of a layer that only just covers them. So an
   // unbroken one must be deeper, and goes past the last gap that the measurement finds.
   constexpr double kUnbrokenDepths = 4;
@@ -74,7 +76,7 @@ double fit_fullness(const FieldFamily& family, const LayerExtent& layer) {
 }
 
 std::vector<Stop<double>> measure_surplus(const Field& field, const LayerExtent& layer) {
-  constexpr int kStride = 3;
+  constexpr int kStride = 2;
   constexpr int kCount = kFitColumns / kStride;
   constexpr double kNarrowest = 0.005;
   constexpr double kSlope = 0.04;  // Where cover stands still, the surplus must not jump.

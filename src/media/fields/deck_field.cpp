@@ -1,4 +1,6 @@
 // Layers that are far wider than they are thick, from stratus to cirrocumulus.
+#include <span>
+
 #include "core/random.h"
 #include "media/fields/cell_map.h"
 #include "media/fields/cover_fit.h"
@@ -93,7 +95,8 @@ void add_middle_sizes(const DeckField& field, const Erosion& erosion, const Fiel
   constexpr float kFiner = 5.3F;
   float weight = std::min(erosion.strength, 1.0F);
   auto size_m = static_cast<float>(field.layer.scale_m) / kFiner;
-  while (size_m > 1.3F * erosion.cell_m) {
+  const float finest_m = std::ranges::min(std::span(points.footprint_m).first(points.count));
+  while (size_m > std::max(1.3F * erosion.cell_m, 2 * finest_m)) {
     for (int i = 0; i < points.count; i += kLanes) {
       const Float x = load(&patches.x[i]);
       store(mul_add(x, 0.8F, load(&patches.y[i]) * -0.6F) * kFiner, &patches.x[i]);
@@ -113,6 +116,7 @@ void add_middle_sizes(const DeckField& field, const Erosion& erosion, const Fiel
 }
 
 void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues& values) {
+  if (points.count <= 0) return;
   const DeckStyle& style = field.style;
   const auto thickness_m = static_cast<float>(field.layer.thickness_m);
   const auto scale_m = static_cast<float>(field.layer.scale_m);

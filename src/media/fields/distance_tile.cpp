@@ -12,47 +12,15 @@ HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
-constexpr float kFurthestVoxels = DistanceTile::kFurthestVoxels;
-
-/// `balls` are in voxels, and y is counted from this row.
-void fill_tile_row(const std::vector<std::array<float, 4>>& balls, int row, DistanceTile& tile) {
-  const int levels = tile.levels;
-  const auto wrap = static_cast<size_t>(tile.side - 1);
-  std::vector<float> columns(static_cast<size_t>(tile.side) * levels, kFurthestVoxels);
-  for (const auto& [ball_x, ball_y, ball_z, radius] : balls) {
-    for (int z = 0; z < levels; z += kLanes) {
-      const float gap = std::clamp(ball_z, static_cast<float>(z) * tile.level_voxels,
-                                   static_cast<float>(z + kLanes - 1) * tile.level_voxels) -
-                        ball_z;
-      const float reach = radius + kFurthestVoxels;
-      const float half_squared = reach * reach - ball_y * ball_y - gap * gap;
-      if (half_squared < 0) continue;
-      const float half = std::sqrt(half_squared);
-      const Float up = mul_add(count_from(z), tile.level_voxels, -ball_z);
-      const Float aside = mul_add(up, up, ball_y * ball_y);
-      for (auto x = static_cast<int>(std::ceil(ball_x - half));
-           static_cast<float>(x) <= ball_x + half; ++x) {
-        const float along = static_cast<float>(x) - ball_x;
-        float* nearest = &columns[(static_cast<size_t>(x) & wrap) * levels + z];
-        // Most balls are no nearer than an earlier one, which shows without a root.
-        const Float squared = aside + along * along;
-        const Float beaten = load(nearest) + radius;
-        const Mask nearer = squared < beaten * abs(beaten);
-        if (!none(nearer)) store(select(nearer, sqrt(squared) - radius, load(nearest)), nearest);
-      }
-    }
-  }
+void fill_tile_row(const DistanceGrid& grid, int row, DistanceTile& tile) {
+  const hn::CappedTag<uint8_t, kBlockSize> bytes;
   uint8_t* codes = &tile.codes[size_t{tile.row_bytes} * row];
-  const hn::Rebind<uint8_t, UIntTag> bytes;
-  for (size_t x = 0; x <= wrap; ++x) {
-    for (int z = 0; z < levels; z += kLanes) {
-      const auto code = [&](size_t column) {
-        const Float value =
-            mul_add(load(&columns[column * levels + z]), DistanceTile::kCodesPerVoxel,
-                    DistanceTile::kSurfaceCode + 0.5F);
-        return hn::DemoteTo(bytes, hn::ConvertTo(IntTag(), value.v));
-      };
-      hn::StoreInterleaved2(code(x), code((x + 1) & wrap), bytes, codes + 2 * (x * levels + z));
+  for (int x = 0; x < grid.side; ++x) {
+    const uint8_t* own = &grid.codes[grid.offset_of(x, row)];
+    const uint8_t* next = &grid.codes[grid.offset_of(x + 1, row)];
+    for (int z = 0; z < grid.levels; z += static_cast<int>(hn::Lanes(bytes))) {
+      hn::StoreInterleaved2(hn::LoadU(bytes, own + z), hn::LoadU(bytes, next + z), bytes,
+                            codes + ptrdiff_t{2} * (x * grid.levels + z));
     }
   }
 }
@@ -66,7 +34,7 @@ void blend_tile_cells(const TileCells& cells, int count, FloatBatch& distance_vo
           lerp(to_float(shift_right<16>(word) & 255U), to_float(shift_right<24>(word)), t.x), t.z);
     };
     const Float code = lerp(face(load(&cells.south[i])), face(load(&cells.north[i])), t.y);
-    store((code - DistanceTile::kSurfaceCode) * (1 / DistanceTile::kCodesPerVoxel),
+    store((code - DistanceGrid::kSurfaceCode) * (1 / DistanceGrid::kCodesPerVoxel),
           &distance_voxels[i]);
   }
 }
@@ -100,30 +68,15 @@ HWY_EXPORT(fill_tile_row);
 HWY_EXPORT(blend_tile_cells);
 HWY_EXPORT(look_up_tile);
 
-DistanceTile::DistanceTile(const std::vector<Ball>& balls, double side_m, double height_m,
-                           int side_voxels, int level_count)
-    : side(side_voxels),
-      levels(level_count),
-      level_voxels(static_cast<float>(height_m / (levels - 1) * side / side_m)),
+DistanceTile::DistanceTile(const DistanceGrid& grid)
+    : side(grid.side),
+      levels(grid.levels),
+      level_voxels(grid.level_voxels),
       // An odd number of cache lines, or every row of a column would fight for one set of the
       // cache.
       row_bytes(2 * levels * side + 23 * 64),
       codes(size_t{row_bytes} * (side + 1)) {
-  std::vector<std::vector<std::array<float, 4>>> by_row(side);
-  for (const Ball& ball : balls) {
-    const Vec3 c = ball.center_m * (side / side_m);
-    const double radius = ball.radius_m * (side / side_m);
-    const double reach = radius + kFurthestVoxels;
-    for (auto y = static_cast<int>(std::ceil(c.y - reach)); y <= c.y + reach; ++y) {
-      by_row[static_cast<size_t>(y) % side].push_back(
-          {static_cast<float>(c.x), static_cast<float>(c.y - y), static_cast<float>(c.z),
-           static_cast<float>(radius)});
-    }
-  }
-  parallel_for(side, [&](int row) {
-    HWY_DYNAMIC_DISPATCH(fill_tile_row)(by_row[row], row, *this);
-  });
-  std::copy_n(&codes[0], 2 * levels * side, &codes[size_t{row_bytes} * side]);
+  parallel_for(side + 1, [&](int row) { HWY_DYNAMIC_DISPATCH(fill_tile_row)(grid, row, *this); });
 }
 
 void DistanceTile::look(const Vec3Batch& points, int count, FloatBatch& distance_voxels) const {

@@ -2,18 +2,11 @@
 
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 #include "core/batch.h"
-#include "core/buffer.h"
+#include "media/fields/distance_grid.h"
 
 namespace welkin {
-
-/// z is the height above the cloud base. A ball may reach below that, where it is cut off.
-struct Ball {
-  Vec3 center_m;
-  double radius_m = 0;  ///< Below 0 it is only a place that is near cloud.
-};
 
 /// For each point of a batch, the cell of a tile that holds it.
 struct TileCells {
@@ -23,16 +16,10 @@ struct TileCells {
   void blend(int count, FloatBatch& distance_voxels) const;
 };
 
-/// The signed distance to the nearest ball, on a grid that repeats in x and y. Points are in voxels
-/// along x and y, and in levels along z.
+/// A finished grid, laid out for lookups. Points are in voxels along x and y, and in levels along
+/// z.
 struct DistanceTile {
-  static constexpr int kSurfaceCode = 80;
-  static constexpr float kCodesPerVoxel = 16;
-  static constexpr float kFurthestVoxels = (255 - kSurfaceCode) / kCodesPerVoxel;
-
-  /// The side is a power of two, and the levels are whole blocks.
-  DistanceTile(const std::vector<Ball>& balls, double side_m, double height_m, int side_voxels,
-               int level_count);
+  explicit DistanceTile(const DistanceGrid& grid);
 
   void look(const Vec3Batch& points, int count, FloatBatch& distance_voxels) const;
 

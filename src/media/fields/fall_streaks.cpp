@@ -41,7 +41,11 @@ class Meander {
 
   [[nodiscard]] double at(double place) const {
     double sum = 0;
-    for (const Vec3& wave : waves_) sum += wave.z * std::sin(2 * kPi * (wave.x * place + wave.y));
+    for (const Vec3& wave : waves_) {
+      const double turns = wave.x * place + wave.y;
+      const double t = turns - std::floor(turns) - 0.5;
+      sum += wave.z * t * (16 * std::abs(t) - 8);  // Nearly a sine.
+    }
     return sum;
   }
 
@@ -204,6 +208,42 @@ std::vector<float> drop_ice(uint32_t seed) {
   return map;
 }
 
+using StreakRow = Floats<kStreakMapSide>;
+
+/// One row under a tent filter, which falls to 0 just past `across` rows and `along` texels.
+StreakRow blurred_row(const std::vector<float>& ice, int y, int across, int along) {
+  constexpr int kMargin = 16;
+  const auto weight = [](int offset, int reach) {
+    return static_cast<float>(reach + 1 - std::abs(offset)) / static_cast<float>(square(reach + 1));
+  };
+  Floats<kStreakMapSide + 2 * kMargin> line{};
+  for (int dy = -across; dy <= across; ++dy) {
+    const float* row = &ice[size_t{kStreakMapSide} * ((y + dy + kStreakMapSide) % kStreakMapSide)];
+    const Float share = weight(dy, across);
+    for (int x = 0; x < kStreakMapSide; x += kLanes)
+      store(mul_add(load(row + x), share, load(&line[kMargin + x])), &line[kMargin + x]);
+  }
+  std::copy_n(&line[kStreakMapSide], kMargin, line.begin());
+  std::copy_n(&line[kMargin], kMargin, &line[kStreakMapSide + kMargin]);
+  StreakRow blurred{};
+  for (int dx = -along; dx <= along; ++dx) {
+    const Float share = weight(dx, along);
+    for (int x = 0; x < kStreakMapSide; x += kLanes)
+      store(mul_add(load(&line[kMargin + x + dx]), share, load(&blurred[x])), &blurred[x]);
+  }
+  return blurred;
+}
+
+void set_streak_row(const std::vector<float>& ice, int y, NoiseMap& map) {
+  // A strand is a row of dots until it is blurred along the wind.
+  std::array rows{blurred_row(ice, y, 0, 2), blurred_row(ice, y, 14, 14)};
+  for (StreakRow& row : rows) {
+    for (int x = 0; x < kStreakMapSide; x += kLanes)
+      store(safe_sqrt(load(&row[x]) / (load(&row[x]) + 4.0F)), &row[x]);
+  }
+  map.set_row(y, rows[0].data(), rows[1].data());
+}
+
 }  // namespace
 }  // namespace welkin::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -212,55 +252,12 @@ HWY_AFTER_NAMESPACE();
 namespace welkin {
 
 HWY_EXPORT(drop_ice);
-
-namespace {
-
-constexpr unsigned kStreakWrap = kStreakMapSide - 1;
-
-/// A tent filter along rows, twice a box, which it writes out as columns.
-std::vector<float> blur_and_transpose(const std::vector<float>& from, unsigned reach) {
-  std::vector<float> to(from.size());
-  constexpr int kRowsEach = 16;
-  parallel_for(kStreakMapSide / kRowsEach, [&](int task) {
-    std::vector<float> rows(from.begin() + ptrdiff_t{task} * kRowsEach * kStreakMapSide,
-                            from.begin() + ptrdiff_t{task + 1} * kRowsEach * kStreakMapSide);
-    std::vector<float> line(kStreakMapSide);
-    for (int pass = 0; pass < 2 * kRowsEach; ++pass) {
-      float* row = &rows[static_cast<size_t>(pass / 2) * kStreakMapSide];
-      std::copy_n(row, kStreakMapSide, line.begin());
-      float sum = 0;
-      for (unsigned x = 0; x <= 2 * reach; ++x) sum += line[(x - reach) & kStreakWrap];
-      for (unsigned x = 0; x < kStreakMapSide; ++x) {
-        row[x] = std::max(sum, 0.0F) / static_cast<float>(2 * reach + 1);
-        sum += line[(x + reach + 1) & kStreakWrap] - line[(x - reach) & kStreakWrap];
-      }
-    }
-    for (size_t x = 0; x < kStreakMapSide; ++x) {
-      for (size_t y = 0; y < kRowsEach; ++y)
-        to[x * kStreakMapSide + task * kRowsEach + y] = rows[y * kStreakMapSide + x];
-    }
-  });
-  return to;
-}
-
-}  // namespace
+HWY_EXPORT(set_streak_row);
 
 NoiseMap drop_fall_streaks(uint32_t seed) {
   const std::vector<float> ice = HWY_DYNAMIC_DISPATCH(drop_ice)(seed);
-  // A strand is a row of dots until it is blurred along the wind.
-  const std::vector<float> joined = blur_and_transpose(blur_and_transpose(ice, 1), 0);
-  const std::vector<float> blurred = blur_and_transpose(blur_and_transpose(ice, 7), 7);
   NoiseMap map(kStreakMapSide);
-  parallel_for(kStreakMapSide, [&](int y) {
-    std::array<float, kStreakMapSide> sharp, soft;
-    const auto code = [](float depth) { return std::sqrt(depth / (4 + depth)); };
-    for (size_t x = 0; x < kStreakMapSide; ++x) {
-      const size_t texel = size_t{kStreakMapSide} * y + x;
-      sharp[x] = code(joined[texel]);
-      soft[x] = code(blurred[texel]);
-    }
-    map.set_row(y, sharp.data(), soft.data());
-  });
+  parallel_for(kStreakMapSide, [&](int y) { HWY_DYNAMIC_DISPATCH(set_streak_row)(ice, y, map); });
   return map;
 }
 

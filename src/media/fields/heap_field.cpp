@@ -117,7 +117,7 @@ class HeapSampler {
     for (int i = 0, count = points_.count; i < count; i += kLanes) {
       const Weather weather = systems.at(load(points_, i), in_use(points_, i));
       const Float system = weather.cloudiness;
-      if (none(abs(system) > 0.0F)) continue;
+      if (none(abs(system) + abs(weather.bend_m.x) + abs(weather.bend_m.y) > 0.0F)) continue;
       store(mul_add(weather.bend_m.x, per_voxel_m, load(&in_tile_.x[i])), &in_tile_.x[i]);
       store(mul_add(weather.bend_m.y, per_voxel_m, load(&in_tile_.y[i])), &in_tile_.y[i]);
       const Float3 district = load(districts_, i);
@@ -300,13 +300,11 @@ CloudShape build_shape(const HeapModel& model, const NoiseSource& noise) {
                           .aspect = model.aspect * RandomSequence(layer.seed, 6).between(0.75, 1.3),
                           .cover = tile_share * cover,
                           .smallest_bud_m = 1 / 22.0,
-                          .unborn_m = DistanceTile::kFurthestVoxels * kTileScales / kTileSide};
-    DistanceTile tile(grow_heaps(style, derive_seed(layer.seed, 0)), kTileScales,
-                      model.usual_thickness, kTileSide, kTileLevels);
-    add_buds(std::array{Budding{3.4, 4, derive_seed(layer.seed, 7)},
-                        Budding{1.7, 2, derive_seed(layer.seed, 8)}},
-             tile);
-    return tile;
+                          .unborn_m = DistanceGrid::kFurthestVoxels * kTileScales / kTileSide};
+    return bud({grow_heaps(style, derive_seed(layer.seed, 0)), kTileScales, model.usual_thickness,
+                kTileSide, kTileLevels},
+               std::array{Budding{3.4, 4, derive_seed(layer.seed, 7)},
+                          Budding{1.7, 2, derive_seed(layer.seed, 8)}});
   };
   const auto tiles = std::make_shared<std::vector<DistanceTile>>();
   tiles->push_back(tile_of(layer.cover));

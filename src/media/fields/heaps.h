@@ -1,7 +1,7 @@
 // Cumulus clouds as clusters of balls, on a square that repeats.
 #pragma once
 
-#include "media/fields/distance_tile.h"
+#include "media/fields/distance_grid.h"
 
 namespace welkin {
 

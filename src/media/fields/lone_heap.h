@@ -1,7 +1,7 @@
 // One cloud as a cluster of balls, which changes smoothly with its proportions.
 #pragma once
 
-#include "media/fields/distance_tile.h"
+#include "media/fields/distance_grid.h"
 
 namespace welkin {
 

@@ -1,4 +1,6 @@
 // Altostratus and cirrostratus: a sheet with no surface, which the wind has combed into bands.
+#include <span>
+
 #include "media/fields/cover_fit.h"
 #include "media/fields/field_data.h"
 
@@ -54,7 +56,9 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
     field.noise->look(in_noise.x.data(), in_noise.y.data(), in_noise.z.data(), points.count,
                       texels);
   };
-  TexelBatch bands, fibres, streaks;
+  const float fibre_m = 4 * scale_m / (kBandTexelsPerScale * kFibreFineness);
+  const float finest_m = std::ranges::min(std::span(points.footprint_m).first(points.count));
+  TexelBatch bands, fibres{}, streaks{};
   look(bands);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(in_noise, i);
@@ -63,16 +67,15 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
                  p.z * 1.7F},
           in_noise, i);
   }
-  look(fibres);
+  if (finest_m < fibre_m) look(fibres);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(in_noise, i);
     store(Float3{mul_add(p.y, 0.9F, p.x * 3.4F),
                  mul_add(load(&fibres.first[i]), 9.0F, mul_add(p.x, -1.1F, p.y * 3.4F)), p.z},
           in_noise, i);
   }
-  look(streaks);
+  if (finest_m < fibre_m / 2) look(streaks);
   const float contrast = field.contrast * static_cast<float>(layer.detail);
-  const float fibre_m = 4 * scale_m / (kBandTexelsPerScale * kFibreFineness);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float fibre = (load(&fibres.second[i]) - 0.5F) * kFibreShare * load(&shears[i]) *
                         octave_fade(load(&points.footprint_m[i]) * (1 / fibre_m));
