@@ -28,7 +28,7 @@ constexpr int kAzimuths = kDegree + 1;  // Over half a turn; enough to tell ever
 int steps_for(const AirMedium& medium) {
   const double depth = medium.air_scattering_per_m[kGreenBand] * kAirScaleHeightM +
                        medium.aerosol_scattering_per_m[kGreenBand] * medium.aerosol_scale_height_m;
-  return static_cast<int>(std::min((medium.has_coarse_tables ? 7 : 14) + 16 * depth, 96.0));
+  return static_cast<int>(std::min((medium.has_coarse_tables ? 8 : 14) + 16 * depth, 96.0));
 }
 
 double azimuth_rad(int i) { return kPi * (i + 0.5) / kAzimuths; }
@@ -166,9 +166,11 @@ class SeriesTail {
   Spectrum last_{}, sum_{}, factor_{};
 };
 
-/// Coarse tables gather light at every second level, and at the top.
+/// Above the haze, coarse tables gather light at every second level, and at the top.
 bool is_gathered(const AirMedium& medium, int level) {
-  return !medium.has_coarse_tables || level % 2 == 0 || level + 1 == DiffuseField::kAltitudes;
+  constexpr int kHazyLevels = 10;
+  return !medium.has_coarse_tables || level % 2 == 0 || level < kHazyLevels ||
+         level + 1 == DiffuseField::kAltitudes;
 }
 
 DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
@@ -240,6 +242,16 @@ DiffuseField solve_diffuse_field(const AirMedium& medium, const ColumnTable& tab
   return HWY_DYNAMIC_DISPATCH(solve)(medium, table, columns);
 }
 
+namespace {
+
+/// How much further apart a coarse table's columns lie.
+double coarsening(double sun_elevation_rad) {
+  return 1 + std::clamp(sun_elevation_rad / radians(5), 0.0, 1.0) +
+         std::clamp(sun_elevation_rad / radians(10) - 1, 0.0, 1.0);
+}
+
+}  // namespace
+
 DiffuseField::Columns columns_in_sight(const AirMedium& medium, double altitude_m,
                                        double sun_zenith_rad) {
   // On Earth the air reaches 10 degrees beyond the horizon. On a smaller planet it reaches further.
@@ -255,8 +267,7 @@ DiffuseField::Columns columns_in_sight(const AirMedium& medium, double altitude_
   // Twilight falls by a factor of e in a degree; daylight hardly changes in five.
   const double step_rad =
       std::clamp((kPi / 2 - sun_zenith_rad - horizon_arc_rad) / 5, radians(0.75), radians(5)) *
-      (medium.has_coarse_tables ? std::clamp(1 + (kPi / 2 - sun_zenith_rad) / radians(3), 1.0, 3.0)
-                                : 1);
+      (medium.has_coarse_tables ? coarsening(kPi / 2 - sun_zenith_rad) : 1);
   const int count =
       std::min(static_cast<int>(std::ceil((last_rad - first_rad) / step_rad)) + 1, kMostColumns);
   check_invariant(count >= 2, "the diffuse field has columns to interpolate between");

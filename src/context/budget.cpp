@@ -8,7 +8,7 @@ bool is_map(const Camera& camera) {
 }
 
 float pixel_tolerance(Quality quality) {
-  return quality == Quality::kDraft ? 0.03F : quality == Quality::kStandard ? 0.006F : 0;
+  return quality == Quality::kDraft ? 0.06F : quality == Quality::kStandard ? 0.006F : 0;
 }
 
 // Tuned to keep `standard` cumulus within 10% of the reference, block by block.
@@ -43,7 +43,8 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
     // Under a low sun, a coarser shadow lets red light into the shaded haze.
     const double air_scale =
         std::lerp(scale, std::sqrt(scale), sun_lowness(std::sin(radians(depth_deg))));
-    return {.paths = paths(std::pow(scale, 1.8) / 6),
+    constexpr int kFewestPaths = 7800;
+    return {.paths = std::max(paths(square(scale) / 6), kFewestPaths),
             .air_paths = static_cast<int>(16000 * square(air_scale)),
             .first_depth = scale < 0.5 ? 1.15F
                            : scale < 1 ? 0.7F
@@ -52,7 +53,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
             .spans = camera.is_parallel() ? Fragmentation().spans
                      : scale < 0.5        ? 3
                                           : 5,
-            .haste = static_cast<float>(1.4 / scale)};
+            .haste = camera.is_parallel() ? 1 : static_cast<float>(1.6 / scale)};
   }
   if (quality == Quality::kHigh)
     return {.paths = paths(5),

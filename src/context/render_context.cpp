@@ -57,7 +57,8 @@ std::optional<World> resolve_still(SceneSettings& scene, Assets& assets) {
                                                                    : resolve_world(scene, assets);
   world.camera.is_draft =
       scene.quality == Quality::kDraft && !world.bodies.empty() && !is_map(world.camera);
-  if (!world.bodies.empty() && !world.camera.is_parallel())
+  // Who asks for a number of samples gets at least one in every pixel.
+  if (!world.bodies.empty() && !world.camera.is_parallel() && !scene.image.samples)
     world.pixel_tolerance = pixel_tolerance(scene.quality);
   return world;
 }

@@ -4,6 +4,31 @@
 #include "core/parallel.h"
 
 namespace welkin {
+namespace {
+
+/// In doubles, since a float would round the last of many rays away.
+class PixelSum {
+ public:
+  void add(Rgb color, Matte matte, int rays) {
+    color_ = color_ + Vec3{color.r, color.g, color.b} * rays;
+    opacity_ += 1.0 * matte.opacity * rays;
+    moment_m_ += 1.0 * matte.moment_m * rays;
+    rays_ += rays;
+  }
+
+  [[nodiscard]] Rgb color() const { return {mean(color_.x), mean(color_.y), mean(color_.z)}; }
+  [[nodiscard]] Matte matte() const { return {mean(opacity_), mean(moment_m_)}; }
+
+ private:
+  [[nodiscard]] float mean(double sum) const { return static_cast<float>(sum / rays_); }
+
+  Vec3 color_;
+  double opacity_ = 0;
+  double moment_m_ = 0;
+  int rays_ = 0;
+};
+
+}  // namespace
 
 std::vector<PixelPlace> choose_pixels(const Camera& camera,
                                       const std::function<bool(int, int)>& is_wanted) {
@@ -33,6 +58,7 @@ void shade_pixels(const ShadeFunction& shade, const Camera& camera,
     const size_t first = task * task_pixels;
     const auto own = pixels.subspan(first, std::min(task_pixels, pixels.size() - first));
     RayBatch rays = camera.blank_rays(wanted.samples);
+    std::vector<PixelSum> sums(own.size());
     for (int before = 0; before < samples; before += kBatchSize) {
       throw_if_interrupted();
       const int run = std::min(samples - before, kBatchSize);
@@ -44,20 +70,15 @@ void shade_pixels(const ShadeFunction& shade, const Camera& camera,
       RgbBatch color;
       MatteBatch mattes;
       shade(rays, color, matte != nullptr ? &mattes : nullptr);
-      // A pixel's rays in this batch join it as one, or a float would round the late ones away.
-      const float weight =
-          static_cast<float>(run) / static_cast<float>(wanted.earlier + before + run);
-      int i = 0;
-      for (const auto [x, y] : own) {
-        Rgb run_color;
-        Matte run_matte;
-        for (int n = 1; n <= run; ++n, ++i) {
-          run_color = lerp(run_color, color.at(i), 1 / static_cast<float>(n));
-          if (matte != nullptr) run_matte = lerp(run_matte, mattes[i], 1 / static_cast<float>(n));
-        }
-        image.at(x, y) = lerp(image.at(x, y), run_color, weight);
-        if (matte != nullptr) matte->at(x, y) = lerp(matte->at(x, y), run_matte, weight);
+      for (size_t i = 0; i < own.size() * run; ++i) {
+        sums[i / run].add(color.at(static_cast<int>(i)), matte != nullptr ? mattes[i] : Matte{}, 1);
       }
+    }
+    for (size_t n = 0; n < own.size(); ++n) {
+      const auto [x, y] = own[n];
+      sums[n].add(image.at(x, y), matte != nullptr ? matte->at(x, y) : Matte{}, wanted.earlier);
+      image.at(x, y) = sums[n].color();
+      if (matte != nullptr) matte->at(x, y) = sums[n].matte();
     }
     progress.finish_task();
   });

@@ -129,13 +129,13 @@ void trace_haze(const TransportScene& scene, std::span<const ShadowMap> maps, co
 Correction correct_haze(const TransportScene& scene, std::span<const ShadowMap> maps,
                         const AirLight& air, const ViewDistribution& view, int paths,
                         uint32_t seed) {
-  constexpr int kTaskBatches = 8;
+  const int task_batches = std::min(paths / kBatchSize, 8);
   constexpr double kPathsPerCell = 400;
-  if (view.metres_per_rad > 0 || paths < kTaskBatches * kBatchSize) return {};
-  std::vector<std::vector<HazeSample>> by_task(paths / (kTaskBatches * kBatchSize));
+  if (view.metres_per_rad > 0 || task_batches == 0) return {};
+  std::vector<std::vector<HazeSample>> by_task(paths / (task_batches * kBatchSize));
   parallel_for(static_cast<int>(by_task.size()), [&](int task) {
     RandomSequence random(seed, task);
-    for (int batch = 0; batch < kTaskBatches; ++batch) {
+    for (int batch = 0; batch < task_batches; ++batch) {
       RayBatch rays;
       for (int i = 0; i < kBatchSize; ++i) view.aim({random.next(), random.next()}, i, rays);
       pick_places(scene, rays, random, by_task[task]);

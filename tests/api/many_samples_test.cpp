@@ -50,8 +50,10 @@ TEST_CASE("the last of a million samples count as much as the first") {
   CHECK(render_tiles(shade_by_halves(1), camera, {kManySamples}, {}).at(0, 0).r ==
         near(1.005, 1e-4));
   Image image = checkerboard(2);
-  refine_edges(shade_by_halves(kBatchSize), Camera(Perspective(), 2, 2),
-               std::vector<Vec2>(kManySamples), image, nullptr, {});
+  with_threads(1, [&] {
+    refine_edges(shade_by_halves(kBatchSize), Camera(Perspective(), 2, 2),
+                 std::vector<Vec2>(kManySamples), image, nullptr, {});
+  });
   CHECK(image.at(1, 1).r == near(1.005, 1e-4));
 }
 

@@ -119,7 +119,8 @@ TEST_CASE("every SIMD target shows the same clouds") {
 }
 
 TEST_CASE("overcast greys the horizon and dims the ground") {
-  const std::string level = "camera.elevation_deg=0";
+  // Away from the sun, where a clear horizon is blue.
+  const std::string level = R"(camera={"azimuth_deg": 330, "elevation_deg": 0, "fov_deg": 50})";
   const Image cloudy = render("overcast", {kSmall, level, "quality=draft"}).image;
   const Image clear = render("overcast", {kSmall, level, "clouds=[]"}).image;
   const auto blueness = [](const Image& image) {

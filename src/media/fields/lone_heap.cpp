@@ -48,6 +48,7 @@ double reach_above_base(const Ball& ball) {
 void fit_outline(double height, std::vector<Ball>& balls) {
   constexpr int kSides = 8;
   constexpr int kRounds = 5;
+  constexpr double kFrailRadius = 0.1;
   std::array<Vec3, kSides> sides;
   for (int side = 0; side < kSides; ++side)
     sides[side] = direction_from_angles(2 * kPi * side / kSides, 0);
@@ -58,8 +59,10 @@ void fit_outline(double height, std::vector<Ball>& balls) {
       const double radius = reach_above_base(ball);
       // A ball counts for less as it sinks through the base, or the fit would jump.
       const double risen = std::min(3 * radius / ball.radius_m, 1.0);
+      // Erosion takes the smallest away.
+      const double left = radius - std::max(kFrailRadius - ball.radius_m, 0.0);
       for (int side = 0; side < kSides; ++side)
-        reach[side] = std::max(reach[side], risen * (dot(ball.center_m, sides[side]) + radius));
+        reach[side] = std::max(reach[side], risen * (dot(ball.center_m, sides[side]) + left));
       top = std::max(top, ball.center_m.z + ball.radius_m);
     }
     for (Ball& ball : balls) {
