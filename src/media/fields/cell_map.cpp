@@ -62,12 +62,12 @@ void fill_cell_row(int y, float* large, float* small) {
     };
     const std::array sizes{cells(1, 4), cells(2.2, 5), cells(4.6, 6)};
     const Float ground = mul_add(
-        noise(bent, 18, 7), 0.16F,
-        mul_add(noise(bent, 47, 8), 0.13F,
-                mul_add(noise(bent, 109, 9), 0.1F, mul_add(noise(bent, 241, 10), 0.06F, 0.5F))));
-    store(mul_add(sizes[0], 0.72F, mul_add(sizes[1], 0.42F, mul_add(sizes[2], 0.22F, ground))),
+        noise(bent, 18, 7), 0.12F,
+        mul_add(noise(bent, 47, 8), 0.1F,
+                mul_add(noise(bent, 109, 9), 0.075F, mul_add(noise(bent, 241, 10), 0.045F, 0.5F))));
+    store(mul_add(sizes[0], 0.72F, mul_add(sizes[1], 0.48F, mul_add(sizes[2], 0.25F, ground))),
           large + x);
-    store(mul_add(sizes[1], 0.6F, mul_add(sizes[2], 0.4F, ground)), small + x);
+    store(mul_add(sizes[1], 0.7F, mul_add(sizes[2], 0.35F, ground)), small + x);
   }
 }
 

@@ -19,7 +19,6 @@ namespace {
 
 // Tuned by eye against photographs of altocumulus and stratocumulus.
 constexpr float kWallShear = 0.4F;
-constexpr float kSmallCellFlatness = 0.9F;
 constexpr float kWidePersistence = 0.45F;  // Of the sizes between cells and erosion.
 
 /// What varies over many cells.
@@ -27,6 +26,7 @@ struct Patches {
   FloatBatch x, y;  ///< In texels of the cells' map.
   FloatBatch weather;
   FloatBatch fineness;  ///< From 0 for large cells to 1 for small.
+  FloatBatch lift;      ///< Of thin cells, in thicknesses, so that some shade others.
   FloatBatch unrest;    ///< 1 where the layer overturns, and less where it is a smooth sheet.
 };
 
@@ -85,6 +85,7 @@ void add_swells(const DeckField& field, const FieldPoints& points, Patches& patc
   field.cells->look(x, y, points.count, wider);
   for (int i = 0; i < points.count; i += kLanes) {
     const Float swell = load(&wider.first[i]) + load(&wider.second[i]) - 1.0F;
+    store(clamp(load(&wider.second[i]) - 0.5F, -0.25F, 0.25F), &patches.lift[i]);
     store(mul_add(swell, field.style.swells, load(&patches.weather[i])), &patches.weather[i]);
   }
 }
@@ -123,13 +124,14 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   FloatBatch zoom;  // Erosion moves a surface less where its distances are magnified.
   const Erosion erosion{*field.noise,
                         std::min(0.6F * scale_m, style.erosion_cell * thickness_m),
-                        static_cast<float>(field.layer.detail),
+                        style.erosion * static_cast<float>(field.layer.detail),
                         derive_seed(field.layer.seed, 1),
                         field.moment.time_s,
                         style.rim_density,
                         &zoom,
                         2,  // On so soft an edge, a third size is grit.
-                        0.8F};
+                        0.8F,
+                        style.fray};
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);
@@ -164,8 +166,9 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
                                 mul_add(max(fullness - 0.4F, 0.0F), 1.5F * gaps, packing)));
     // A lens round a level a third of the way up, which fills the layer only where it is fullest.
     const Float filled = pattern / sqrt(mul_add(max(pattern, 0.0F), pattern, 1.0F));
-    const Float from_waist = load(&points.z[i]) * (1 / thickness_m) - 0.36F;
-    const Float flatness = mul_add(load(&patches.fineness[i]), kSmallCellFlatness * gaps, 1.0F);
+    const Float from_waist = load(&points.z[i]) * (1 / thickness_m) -
+                             mul_add(load(&patches.lift[i]), 1.0F - max(filled, 0.0F), 0.36F);
+    const Float flatness = mul_add(load(&patches.fineness[i]), style.flattening * gaps, 1.0F);
     const Float across = max(from_waist * (1 / 0.58F), from_waist * (-1 / 0.3F)) * flatness;
     const Float wealth = min(weather, moisture + 0.15F);
     const Float damp = wealth / (abs(wealth) + 1.0F);

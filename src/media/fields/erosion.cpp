@@ -65,7 +65,7 @@ class Carver {
       erosion_.noise.look(queue_.all(kX), queue_.all(kY), queue_.all(kZ), queue_.count(), texels_);
       displace(gains, size == 0);
       gains.billow_m *= kBillowPersistence;
-      gains.wisp_m *= kWispPersistence[size];
+      gains.wisp_m *= kWispPersistence[size] * erosion_.fray;
       pass_on(gains, size + 1 == erosion_.sizes ? kFarM : kFiner);
     }
   }

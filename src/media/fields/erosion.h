@@ -36,6 +36,7 @@ struct Erosion {
   const FloatBatch* zoom = nullptr;
   int sizes = kMostSizes;  ///< At which the noise is read.
   float billows = 1;       ///< Less for a body that has buds of its own.
+  float fray = 1;          ///< Of finer wisps against coarser.
 };
 
 }  // namespace welkin

@@ -84,6 +84,9 @@ struct DeckStyle {
   float packing = 0.25F;    ///< and how full they are just within it.
   /// How much of its edge a very full layer loses. Thin cells that are all edge never close.
   float sealing = 0;
+  float erosion = 1;        ///< Its strength. Too much breaks small cells into flakes.
+  float fray = 1.1F;        ///< See `Erosion`.
+  float flattening = 0.9F;  ///< Of small cells.
   bool operator==(const DeckStyle&) const = default;
 };
 
