@@ -101,10 +101,16 @@ PhaseTable::PhaseTable(const Phase& phase) : lobes_(lobes_of(phase)), pattern_(p
   body = AngleTable(shares);
   // With this mean cosine, what the fast light takes for the peak is the whole of it.
   const double body_cosine = 1 - (1 - mean_cosine) / (1 - peak_share);
+  if (const auto* ice = std::get_if<IcePhase>(&phase)) {
+    plate_share = ice->halo * ice->plates;
+    // Crystals refract forward and reflect all round. One lobe misses the second moment by a third.
+    const double g = legendre_moments(shares, 3)[2] / (1 - peak_share) / body_cosine;
+    smooth = {.g2 = g, .share2 = body_cosine / g};
+    return;
+  }
   const auto lobe = [&](double g) { return PhaseLobes{0, g, lobes_.alpha, 1}; };
   smooth =
       lobe(bisect(0, 1, [&](double g) { return legendre_moments(lobe(g), 2)[1] - body_cosine; }));
-  if (const auto* ice = std::get_if<IcePhase>(&phase)) plate_share = ice->halo * ice->plates;
 }
 
 Block PhaseTable::tint(double cosine) const {

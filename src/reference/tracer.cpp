@@ -75,6 +75,13 @@ class Tracer {
     const Vec3 sun = sample_cone(scene_.sun, random.between(std::cos(kSunRadiusRad), 1), random);
     const Spectrum ones = make_spectrum([](int) { return 1; });
     paths_.push_back({ones, ones, ray, sun, random, target, band});
+    if (!aims_.empty()) {
+      // The aureole: light that only peaks have turned.
+      Path side = paths_.back();
+      side.random = RandomSequence(seed_, calls_++);
+      side.is_side = true;
+      paths_.push_back(side);
+    }
     while (paths_.size() >= kBatchSize) advance();
   }
 
@@ -209,9 +216,9 @@ class Tracer {
       return scaled(product(path.weight, phase.tint(cosine)), grey);
     };
     // For sunlight from `to`.
-    const auto response = [&](Vec3 to, double peak_value) {
+    const auto response = [&](Vec3 to) {
       const double cosine = dot(from, to);
-      const double grey = (1 - phase.peak_share) * phase.body.at(cosine) + peak_value;
+      const double grey = (1 - phase.peak_share) * phase.body.at(cosine);
       if (phase.plate_share == 0 || path.turns > 0) return tinted(cosine, grey);
       // The halos move with the light.
       const Spectrum halos = plates_->at(normalize(from + scene_.sun - to), scene_.sun);
@@ -234,8 +241,8 @@ class Tracer {
       path.ray.direction = to;
       return true;
     }
-    connect_to_sun(path, response(path.sun, path.turns == 0 ? by_peak(cos_sun) : 0));
-    branch(path, path.turns < 4 ? 1 : 0.5, [&](Vec3 to) { return response(to, 0); });
+    connect_to_sun(path, response(path.sun));
+    branch(path, path.turns < 4 ? 1 : 0.5, response);
     const bool in_peak = path.random.next() < phase.peak_share;
     const double cosine = (in_peak ? phase.peak : phase.body).sample_cosine(path.random.next());
     path.ray.direction = sample_cone(from, cosine, path.random);

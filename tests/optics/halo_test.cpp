@@ -166,7 +166,7 @@ TEST_CASE("the fast light and the reference show the same bows, halos, coronas a
   const Image fast =
       render_scene(strip.scene({"image.width=12", "image.samples=64", "quality=standard"})).image;
   const Image traced =
-      render_scene(strip.scene({"image.width=12", "quality=reference", "image.samples=16384"}))
+      render_scene(strip.scene({"image.width=12", "quality=reference", "image.samples=98304"}))
           .image;
   double squares = 0;
   for (size_t i = 0; i < fast.pixels().size(); ++i) {
