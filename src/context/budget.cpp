@@ -8,7 +8,7 @@ bool is_map(const Camera& camera) {
 }
 
 float pixel_tolerance(Quality quality) {
-  return quality == Quality::kDraft ? 0.06F : quality == Quality::kStandard ? 0.006F : 0;
+  return quality == Quality::kDraft ? 0.06F : quality == Quality::kStandard ? 0.012F : 0;
 }
 
 // Tuned to keep `standard` cumulus within 10% of the reference, block by block.
@@ -63,7 +63,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
             .close_paths = close_paths(5)};
   return {.paths = paths(1),
           .air_paths = 100000,
-          .first_depth = 0.36F,
+          .first_depth = 0.45F,
           .shade_detail = 1,
           .close_paths = close_paths(1)};
 }

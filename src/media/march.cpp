@@ -253,7 +253,7 @@ class Marcher {
     const Float weight = queue_.get(kWeight, i);
     const Float moment_m = queue_.get(kMoment, i);
     // A piece that bridged a gap would be lit in the clear air between its halves.
-    const Mask in_gap = (queue_.get(kInside, i) < 0.0F) & (depth > 0.04F * queue_.get(kRoom, i));
+    const Mask in_gap = (queue_.get(kInside, i) <= 0.0F) & (depth > 0.003F * queue_.get(kRoom, i));
     const Float span_m =
         mul_add(moment_m, span_share, queue_.get(kSpan, i) * weight) * select(in_gap, 0.1F, 1.0F);
     return (depth > max(load(&added_[i]), 0.0F)) &

@@ -138,10 +138,11 @@ struct SceneSettings {
   [[nodiscard]] bool is_path_traced() const {
     return quality == Quality::kReference && !is_flat() && !is_standard();
   }
-  [[nodiscard]] int samples() const {
+  [[nodiscard]] int usual_samples() const {
     constexpr std::array kByQuality{1, 4, 16, 256};
-    return image.samples.value_or(kByQuality[static_cast<size_t>(quality)]);
+    return kByQuality[static_cast<size_t>(quality)];
   }
+  [[nodiscard]] int samples() const { return image.samples.value_or(usual_samples()); }
 
   /// Then `image` is the size of one face, and the camera's picture holds all six.
   [[nodiscard]] bool has_separate_faces() const;

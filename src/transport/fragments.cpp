@@ -95,7 +95,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
   // stratocumulus.
   stepping.span_m = static_cast<float>(medium.bounds.height_m()) / cut.spans;
-  stepping.span_share = 0.03F;
+  stepping.span_share = std::min(0.03F, 0.21F / cut.spans);
 
   CutLayer layer;
   layer.batches.reserve(8);

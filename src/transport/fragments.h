@@ -35,7 +35,7 @@ struct Fragmentation {
   float first_depth = 0;  ///< Pieces further in are thicker, since they show less.
   float coarsest_rad = kCoarsestRad;
   float growth = 1.9F;  ///< From one piece's depth to the next's.
-  float spans = 7;      ///< A piece reaches at most the medium's height over this.
+  float spans = 20;     ///< A piece reaches at most the medium's height over this.
 };
 
 /// How view rays of this footprint step through a cloud.

@@ -27,8 +27,7 @@ Fragmentation LightingJob::fragmentation_of(const ScaledMedium& layer) const {
   return {.extinction_per_m = layer.extinction_per_m,
           .first_depth = budget.first_depth / 2.4F,
           .coarsest_rad = view.coarsest_rad,
-          .growth = 1.35F,
-          .spans = 20};
+          .growth = 1.35F};
 }
 
 std::vector<ShadowMap> LightingJob::map_shadows(const TransportScene& scene) const {
