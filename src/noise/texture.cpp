@@ -33,14 +33,14 @@ void fill_noise_row(int y, int z, float* billows, float* wisps) {
                   mul_add(bulges(17, 12), 0.45F, mul_add(bulges(35, 13), 0.32F, 0.5F))),
           billows + x);
     const Float3 stirred =
-        tiling_stir<Domain::kSpace>(tiling_stir<Domain::kSpace>(unit, 19, 0.4, 2), 8, 0.55, 3);
+        tiling_stir<Domain::kSpace>(tiling_stir<Domain::kSpace>(unit, 19, 0.28, 2), 8, 0.4, 3);
     const auto threads = [&](Vec3 cells, uint32_t seed) {
       return tiling_noise<Domain::kSpace>(stirred, cells, seed);
     };
-    store(mul_add(threads({4, 6, 11}, 21), 0.33F,
-                  mul_add(threads({8, 13, 22}, 22), 0.4F,
-                          mul_add(threads({19, 31, 33}, 23), 0.36F,
-                                  mul_add(threads({2, 3, 5}, 24), 0.14F, 0.5F)))),
+    store(mul_add(threads({3, 6, 11}, 21), 0.33F,
+                  mul_add(threads({8, 13, 21}, 22), 0.4F,
+                          mul_add(threads({17, 31, 33}, 23), 0.36F,
+                                  mul_add(threads({1, 3, 6}, 24), 0.14F, 0.5F)))),
           wisps + x);
   }
 }

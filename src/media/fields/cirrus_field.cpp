@@ -17,12 +17,12 @@ namespace {
 
 // Tuned by eye against photographs of cirrus uncinus.
 constexpr float kTexelsPerScale = 160;
-constexpr float kFrayAcrossTexels = 5;
-constexpr float kFrayAlongTexels = 7;
+constexpr float kFrayAcrossTexels = 9;
+constexpr float kFrayAlongTexels = 13;
 constexpr float kFallMPerS = 0.3F;  // Of the eddies, with the ice.
 constexpr float kSmallEddyTexels = 5;
 constexpr float kVeilIce = 0.13F;
-constexpr float kFibreIce = 0.9F;
+constexpr float kFibreIce = 1.8F;
 
 /// Each veil has a third of the layer to itself.
 struct Veils {
@@ -53,7 +53,7 @@ bool find_veils(const CirrusField& field, const FieldPoints& points, Veils& veil
     const Float storeys = load(&points.z[i]) * (1 / storey_m);
     // The highest veil boils. The lower are thin, or their fibres would blur when seen aslant.
     const Float turbulence = mul_add(floor(storeys) * floor(storeys), 0.15F, 0.36F) * boil;
-    const Float half_width = mul_add(turbulence, 0.12F, 0.04F);
+    const Float half_width = mul_add(turbulence, 0.2F, 0.04F);
     const Float offset = (storeys - floor(storeys) - 0.5F) / half_width;
     store(turbulence, &veils.turbulence[i]);
     const Float envelope = 1.0F - offset * offset;
@@ -77,7 +77,7 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
   const float storey_m = storey_m_of(field);
   const float texel_m = texel_m_of(field);
   const float wind = field.moment.wind_m_per_s;
-  const float drawn_out = 0.7F + 0.9F * wind / (wind + 8);
+  const float drawn_out = 0.8F + 0.6F * wind / (wind + 8);
   const auto crossing = static_cast<float>(RandomSequence(layer.seed, 6).between(-0.55, 0.55));
   WeatherSystems far_weather(scale_m, derive_seed(layer.seed, 3));
   for (int i = 0; i < points.count; i += kLanes) {
@@ -96,7 +96,7 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
                              mul_add(wide.y, 0.5F, mul_add(curl.y, 0.035F, q.y)), 0.0F} *
                       (scale_m / texel_m);
     store(at, veils.in_map, i);
-    const float per_m = 0.9F / texel_m;
+    const float per_m = 0.62F / texel_m;
     store(
         Float3{mul_add(p.z, 0.5F, p.x) * 0.8F, mul_add(p.x, 0.11F, p.y),
                mul_add(p.x, 0.071F, mul_add(p.y, 0.113F, p.z + kFallMPerS * field.moment.time_s))} *
@@ -104,7 +104,7 @@ void place_in_veils(const CirrusField& field, const FieldPoints& points, Veils& 
             splat(Vec3{1.0 * (layer.seed & 127U), 0, 0}),
         veils.in_eddies, i);
     const Float systems = far_weather.at(p, in_use(points, i)).cloudiness;
-    store(mul_add(wide.z, 1.1F,
+    store(mul_add(wide.z, 1.0F,
                   mul_add(curl.z, 0.35F,
                           mul_add(systems, 0.3F * static_cast<float>(1 - layer.cover),
                                   1.6F * fullness_at(field.fullness, points, i)))),
@@ -145,9 +145,9 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
     };
     store(mul_add(both(&TexelBatch::first, 0.65F), kFrayAcrossTexels, load(&veils.in_map.y[i])),
           &veils.in_map.y[i]);
-    store(mul_add(both(&TexelBatch::second, 0.55F), kFrayAlongTexels, load(&veils.in_map.x[i])),
+    store(mul_add(both(&TexelBatch::second, 0.35F), kFrayAlongTexels, load(&veils.in_map.x[i])),
           &veils.in_map.x[i]);
-    store(both(&TexelBatch::second, 0.8F), &clumps[i]);
+    store(both(&TexelBatch::second, 0.45F), &clumps[i]);
   }
   field.streaks->look(veils.in_map.x, veils.in_map.y, points.count, streaks);
   for (int i = 0; i < points.count; i += kLanes) {
@@ -155,9 +155,9 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
     const Float soft = load(&streaks.second[i]);
     const Float streak = lerp(soft, load(&streaks.first[i]),
                               octave_fade(load(&points.footprint_m[i]) * (0.15F / texel_m)) *
-                                  std::min(0.58F * detail, 1.0F));
+                                  std::min(0.75F * detail, 1.0F));
     // The heads boil, and the tails have been smoothed by their fall.
-    const Float clump = max(mul_add(load(&clumps[i]), mul_add(soft, 1.6F, 0.55F), 1.0F), 0.0F);
+    const Float clump = max(mul_add(load(&clumps[i]), mul_add(soft, 1.6F, 0.2F), 1.0F), 0.0F);
     const Float fibres = streak * streak * saturate(mul_add(amount, 1.2F, 0.8F));
     // Where the air is moist, old streaks merge into a patchy veil.
     const Float veil =

@@ -45,7 +45,7 @@ std::array<Bracket, 2> halve(const Bracket& whole, const Field& middle, const La
       segments.add((up - Vec3{0, 0, 1}) * kEarthRadiusM, up, limit);
     }
     // Cloud hides as much without its finest detail.
-    segments.footprint_m.fill(static_cast<float>(layer.thickness_m / 100));
+    segments.footprint_m.fill(static_cast<float>(layer.thickness_m / 300));
     march(medium, 1, {}, segments);
     std::copy_n(segments.depth.begin(), segments.count, &depths[size_t{kBatchSize} * batch]);
   });

@@ -12,6 +12,7 @@
 #include <hwy/foreach_target.h>
 
 #include "media/fields/weather-inl.h"
+#include "noise/tiling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -19,6 +20,8 @@ namespace {
 
 // Tuned by eye against photographs of altocumulus and stratocumulus.
 constexpr float kWallShear = 0.4F;
+constexpr float kWallWinding = 0.07F;      // In thicknesses,
+constexpr float kWallTurns = 1.6F;         // and so often from base to top.
 constexpr float kWidePersistence = 0.45F;  // Of the sizes between cells and erosion.
 
 /// What varies over many cells.
@@ -39,6 +42,8 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
   constexpr float kCellTexels = 1.0F * kCellMapSide / kCellsAcross;
   const DeckStyle& style = field.style;
   const auto scale_m = static_cast<float>(field.layer.scale_m);
+  const auto thickness_m = static_cast<float>(field.layer.thickness_m);
+  const float winding_m = kWallWinding * std::min(thickness_m, scale_m);
   const uint32_t seed = derive_seed(field.layer.seed, 2);
   const float gaps = openness(field.layer);
   CoherentNoise wide_noise(seed);
@@ -54,11 +59,16 @@ void find_patches(const DeckField& field, const FieldPoints& points, Patches& pa
                             0.3F * field.moment.time_s / (style.patch_cells * scale_m),
                         in_use(points, i));
     const float texels = style.patch_cells * kCellTexels / style.largest_cell;
-    // Shear tilts the walls of the cells.
-    const Float shear = p.z * (texels / (style.patch_cells * scale_m));
-    store(mul_add(mul_add(wide.x, 0.4F, mul_add(narrow.x, 0.05F, q.x)), texels, shear * kWallShear),
+    // Shear tilts and winds the walls of the cells. Straight ones would streak toward the zenith.
+    const Float turns = mul_add(p.z, kWallTurns / thickness_m, (narrow.x + narrow.z) * 5.0F);
+    const auto place = [&](Float along, Float wide_bend, Float narrow_bend, Float shift_m) {
+      return mul_add(shift_m, 1 / (style.patch_cells * scale_m),
+                     mul_add(wide_bend, 0.4F, mul_add(narrow_bend, 0.05F, along))) *
+             texels;
+    };
+    store(place(q.x, wide.x, narrow.x, mul_add(p.z, kWallShear, parabolic_wave(turns) * winding_m)),
           &patches.x[i]);
-    store(mul_add(wide.y, 0.4F, mul_add(narrow.y, 0.05F, q.y)) * texels, &patches.y[i]);
+    store(place(q.y, wide.y, narrow.y, parabolic_wave(turns * 0.73F) * winding_m), &patches.y[i]);
     const Float systems = far_weather.at(p, in_use(points, i)).cloudiness;
     store(mul_add(systems, 0.4F * gaps,
                   mul_add(narrow.z, 0.55F, wide.z) * (style.patches * std::lerp(0.6F, 1.0F, gaps))),
@@ -121,26 +131,25 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   const DeckStyle& style = field.style;
   const auto thickness_m = static_cast<float>(field.layer.thickness_m);
   const auto scale_m = static_cast<float>(field.layer.scale_m);
+  Patches patches;
   FloatBatch zoom;  // Erosion moves a surface less where its distances are magnified.
   const Erosion erosion{*field.noise,
                         std::min(0.6F * scale_m, style.erosion_cell * thickness_m),
                         style.erosion * static_cast<float>(field.layer.detail),
                         derive_seed(field.layer.seed, 1),
                         field.moment.time_s,
-                        style.rim_density,
                         &zoom,
-                        2,  // On so soft an edge, a third size is grit.
                         0.8F,
-                        style.fray};
+                        style.fray,
+                        &patches.unrest};
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);
   // The seams of an unbroken deck must be too thick to show blue.
-  const float driest = std::lerp(std::max(style.driest, 0.2F), style.driest, gaps);
+  const float driest = std::lerp(0.2F, style.driest, gaps);
   // A little cloud comes as a few close patches, and not as a sprinkle everywhere.
   const float packing =
       style.packing + 0.5F * std::max(0.6F - static_cast<float>(field.layer.cover), 0.0F);
-  Patches patches;
   find_patches(field, points, patches);
   add_swells(field, points, patches);
   TexelBatch cells;

@@ -13,23 +13,24 @@ HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
-// The noise volume is read at up to three sizes. Gains are in cells of the coarsest.
+// The noise volume is read at several sizes. Gains are in cells of the coarsest.
+constexpr int kSizes = 3;
 constexpr float kFiner = 6.3F;
-constexpr double kCurlTexels = 1.1;  // Any more is marbling.
+constexpr double kCurlTexels = 0.6;  // Any more is marbling.
 constexpr double kRiseMPerS = 0.8;
 // Tuned by eye: billows against photographs of congestus, and wisps against humilis.
 constexpr float kBillowGain = 1.1F;
-constexpr float kWispGain = 1.85F;
+constexpr float kWispGain = 2.15F;
 constexpr float kWispBite = 0.08F;  // Wisps cut in more than they stand out, where reach is short.
 constexpr float kBillowPersistence = 0.26F;
-constexpr std::array<float, Erosion::kMostSizes> kWispPersistence{0.32F, 0.065F,
-                                                                  0};  // Any more is stipple.
+constexpr std::array<float, kSizes> kWispPersistence{0.33F, 0.14F, 0};
 
-/// Turned, so that two sizes never line up, but little enough that wisps still follow the wind.
+/// Turned, so that two sizes never line up, but little enough that wisps still lie level and follow
+/// the wind.
 HWY_INLINE Float3 next_size(Float3 p) {
-  return {dot(p, splat(Vec3{0.864, 0.352, 0.36} * kFiner)),
-          dot(p, splat(Vec3{-0.48, 0.36, 0.8} * kFiner)),
-          dot(p, splat(Vec3{0.152, -0.864, 0.48} * kFiner))};
+  return {dot(p, splat(Vec3{0.9, 0.4, 0.173} * kFiner)),
+          dot(p, splat(Vec3{-0.421, 0.9, 0.113} * kFiner)),
+          dot(p, splat(Vec3{-0.111, -0.174, 0.978} * kFiner))};
 }
 
 HWY_INLINE Float billow_share(Float ragged) { return mul_add(ragged, -0.65F, 1.0F); }
@@ -66,7 +67,7 @@ class Carver {
       displace(gains, size == 0);
       gains.billow_m *= kBillowPersistence;
       gains.wisp_m *= kWispPersistence[size] * erosion_.fray;
-      pass_on(gains, size + 1 == erosion_.sizes ? kFarM : kFiner);
+      pass_on(gains, size + 1 == kSizes ? kFarM : kFiner);
     }
   }
 
@@ -81,8 +82,11 @@ class Carver {
     kRagged,
     kEdge,
     kCrease,
+    kUncertainty,
     kItems
   };
+
+  static constexpr float kUncertainShare = 0.8F;  // Of what skipped noise could have done.
 
   struct Prospect {
     Mask matters;
@@ -95,7 +99,7 @@ class Carver {
                                          Float edge_m) {
     const Mask resolved = footprint < 1.0F;
     return {resolved & (distance_m < left_m) & (distance_m + edge_m > -left_m),
-            select(resolved & (distance_m > left_m), left_m * 0.8F, 0.0F)};
+            select(resolved & (distance_m > left_m), left_m * kUncertainShare, 0.0F)};
   }
 
   void enter(const FieldPoints& points, const ErosionGains gains) {
@@ -110,7 +114,7 @@ class Carver {
       const Prospect prospect = prospect_of(distance_m, footprint, gains.left_m(ragged), edge_m);
       store(prospect.uncertainty_m, &uncertainties_m_[i]);
       const Float3 p = load(points, i);
-      queue_.keep({count_from(i), p.x, p.y, p.z, distance_m, footprint, ragged, edge_m, 0.0F},
+      queue_.keep({count_from(i), p.x, p.y, p.z, distance_m, footprint, ragged, edge_m, 0.0F, 0.0F},
                   (count_from(i) < splat(count)) & prospect.matters);
     }
     const uint32_t seed = erosion_.seed;
@@ -150,7 +154,14 @@ class Carver {
       if (is_first)
         moved_m = moved_m /
                   mul_add(max(-moved_m, 0.0F), per_room_m * mul_add(ragged, -0.45F, 1.0F), 1.0F);
-      queue_.set(kDistance, i, distance_m + moved_m);
+      // Noise fades out before it is skipped. A jump in the steps would outline their errors.
+      const Float left_m = gains.left_m(ragged);
+      const Float skipped = saturate(
+          mul_add(max(distance_m, -distance_m - queue_.get(kEdge, i)) / left_m, 4.0F, -3.0F));
+      queue_.set(kDistance, i, mul_add(moved_m, 1.0F - skipped, distance_m));
+      queue_.set(kUncertainty, i,
+                 max(queue_.get(kUncertainty, i),
+                     select(distance_m > 0.0F, skipped * left_m * kUncertainShare, 0.0F)));
     }
   }
 
@@ -167,14 +178,15 @@ class Carver {
           prospect_of(distance_m, footprint, next.left_m(ragged), queue_.get(kEdge, i));
       store(to_uint(queue_.get(kPoint, i)), &points[i]);
       store(distance_m, &distances_m[i]);
-      store(prospect.uncertainty_m, &uncertainties_m[i]);
+      const Float uncertainty_m = max(prospect.uncertainty_m, queue_.get(kUncertainty, i));
+      store(uncertainty_m, &uncertainties_m[i]);
       const Mask kept = (count_from(i) < splat(count)) & prospect.matters;
       if (none(kept)) continue;
       // Each size drags the next along, which curls it.
       const Float3 p = next_size(mul_add(splat(Vec3{1, -0.8, 0.6} * kCurlTexels),
                                          (load(&texels_.second[i]) - 0.5F) * ragged, texel_at(i)));
       queue_.keep({queue_.get(kPoint, i), p.x, p.y, p.z, distance_m, footprint, ragged,
-                   queue_.get(kEdge, i), queue_.get(kCrease, i)},
+                   queue_.get(kEdge, i), queue_.get(kCrease, i), uncertainty_m},
                   kept);
     }
     for (int i = 0; i < count; ++i) {
@@ -190,9 +202,6 @@ class Carver {
   FloatBatch& uncertainties_m_;
 };
 
-// A torn edge reaches the density of its rim this much sooner than that of its core.
-constexpr float kTornSteepening = 5;
-
 // The longest steps that drew no contours on near wisps: in cells, and as shares of the distance.
 constexpr float kShortestStep = 1 / 70.0F;
 constexpr float kLongestStep = 1 / 25.0F;
@@ -201,8 +210,8 @@ constexpr float kMostTrust = 0.7F;
 
 // Tuned so that cloud hides as much, and is as bright, at every footprint.
 constexpr float kLosingFootprintCells = 1 / 14.0F;
-constexpr float kLostCells = 0.034F;
-constexpr float kBiteCells = 0.095F;
+constexpr float kLostCells = 0.016F;
+constexpr float kBiteCells = 0.11F;
 
 void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
                 FieldValues& values) {
@@ -224,7 +233,9 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
     const Float finest_m = clamp(footprint_m * 3.0F, cell_m * kShortestStep, cell_m * kLongestStep);
     // Noise steepens the distance, so steps trust less of it, and least where slices would show.
     const Float outside_m = distance_m - load(&uncertainties_m[i]);
-    const Float trust = min(mul_add(footprint_m, 12 / cell_m, least_trust), kMostTrust);
+    const Float near_trust =
+        erosion.trust != nullptr ? load(&(*erosion.trust)[i]) * least_trust : least_trust;
+    const Float trust = min(mul_add(footprint_m, 12 / cell_m, near_trust), kMostTrust);
     const Float gap_m = min(max(outside_m, distance_m * -0.6F) * trust, load(&body.gap_m[i]));
     store(max(max(gap_m, 0.0F) + finest_m, load(&values.majorant_m[i])), &values.step_m[i]);
     // Fine noise adds more cloud outside than it takes from within. Where a footprint loses it, the
@@ -240,16 +251,15 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
   const float asked_blur_m = points.blur_m;
   const FloatBatch* zoom = erosion.zoom;
   const float most_thinned = asked_blur_m > 0 ? 0 : std::min(strength, 1.0F);
-  const float rim_density = erosion.rim_density;
   for (int i = 0; i < count; i += kLanes) {
     const Float blur_m = zoom != nullptr ? load(&(*zoom)[i]) * asked_blur_m : asked_blur_m;
     const Float depth =
         (blur_m - load(&body.distance_m[i])) / mul_add(blur_m, 2.0F, load(&body.edge_m[i]));
-    // Mixing with dry air leaves the outside of a torn edge thin, yet still sharply bounded.
+    store(depth, &values.inside[i]);
+    // Mixing with dry air leaves the outside of a torn edge thin. A sharp rim would show as flakes.
     const Float thinned = min(load(&body.ragged[i]) * 1.4F, 1.0F) * most_thinned;
-    store(depth * mul_add(thinned, kTornSteepening, 1.0F), &values.inside[i]);
     const Float core = saturate(depth * 0.8F);
-    const Float lacking = thinned * (rim_density - 1) * mul_add(-core, core, 1.0F);
+    const Float lacking = thinned * mul_add(core, core, -1.0F);
     store(mul_add(load(&values.peak[i]), lacking, load(&values.peak[i])), &values.peak[i]);
   }
 }

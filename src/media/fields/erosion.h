@@ -15,10 +15,6 @@ struct Body {
 };
 
 struct Erosion {
-  /// Tuned for torn edges of cumulus that are neither cotton wool nor opaque crumbs.
-  static constexpr float kRimDensity = 0.08F;
-  static constexpr int kMostSizes = 3;
-
   /// The surface moves out no further than this.
   [[nodiscard]] float reach_m() const { return 0.55F * cell_m * strength; }
 
@@ -31,12 +27,12 @@ struct Erosion {
   float strength;
   uint32_t seed;
   float time_s = 0;  ///< The noise rises through the body, so that its surface boils.
-  float rim_density = kRimDensity;  ///< At the very edge of a torn part, as a share of that within.
   /// If not null, how much each point's lengths have been magnified. The blur has not been.
   const FloatBatch* zoom = nullptr;
-  int sizes = kMostSizes;  ///< At which the noise is read.
-  float billows = 1;       ///< Less for a body that has buds of its own.
-  float fray = 1;          ///< Of finer wisps against coarser.
+  float billows = 1;  ///< Less for a body that has buds of its own.
+  float fray = 1;     ///< Of finer wisps against coarser.
+  /// If not null, the share of each point's distance that is real.
+  const FloatBatch* trust = nullptr;
 };
 
 }  // namespace welkin

@@ -59,7 +59,7 @@ struct Eddy {
   Eddy(RandomSequence& random, double width) {
     const Vec3 first = any_direction(random);
     const Vec3 way = normalize(cross(first, any_direction(random)));
-    push = way * (0.2 * width * std::pow(width / 55, -0.15));
+    push = way * (0.21 * width * std::pow(width / 55, -0.15));
     crests = {first * (1 / width), cross(first, way) * (0.61 / width)};
     phases = {random.next(), random.next()};
   }
@@ -155,10 +155,11 @@ void drop_curtain(const Curtain& curtain, RandomSequence& random, std::vector<fl
             &strand.y[i]);
       store(mul_add(length * 0.15F, fall, start.z), &strand.z[i]);
       const Float radii = fall * splat(curtain.length / radius);
-      store(turbulence * (1.0F / mul_add(radii, radii, 1.0F) + kEddiesInTail), &strand.stirring[i]);
+      const Float in_head = 1.0F / mul_add(radii, radii, 1.0F);
+      store(turbulence * (in_head + kEddiesInTail), &strand.stirring[i]);
       const Float clot = mul_add(parabolic_wave(mul_add(radii, 0.23F, own_clots)), 0.35F, 1.0F);
-      store(own_ice * clot * (step + 0.5F) * min(age * 25.0F, 1.0F) * (1.0F - age * age) /
-                mul_add(age, kSublimation, 1.0F),
+      store(own_ice * clot * mul_add(in_head, 2.0F, 1.0F) * (step + 0.5F) * min(age * 25.0F, 1.0F) *
+                (1.0F - age * age) / mul_add(age, kSublimation, 1.0F),
             &strand.ice[i]);
     }
     for (const Eddy& eddy : eddies) {
@@ -239,7 +240,7 @@ void set_streak_row(const std::vector<float>& ice, int y, NoiseMap& map) {
   std::array rows{blurred_row(ice, y, 0, 2), blurred_row(ice, y, 14, 14)};
   for (StreakRow& row : rows) {
     for (int x = 0; x < kStreakMapSide; x += kLanes)
-      store(safe_sqrt(load(&row[x]) / (load(&row[x]) + 4.0F)), &row[x]);
+      store(safe_sqrt(load(&row[x]) / (load(&row[x]) + 22.0F)), &row[x]);
   }
   map.set_row(y, rows[0].data(), rows[1].data());
 }

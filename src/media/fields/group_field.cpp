@@ -225,10 +225,8 @@ class GroupSampler {
     if (count <= 0) return;
     Samples samples;
     locate_pairs(count, samples);
-    const Erosion erosion{
-        *field_.noise,        kMagnifiedCellM,      field_.detail, 0,
-        field_.moment.time_s, Erosion::kRimDensity, &samples.zoom, Erosion::kMostSizes,
-        kBuddedBillows};
+    const Erosion erosion{*field_.noise,        kMagnifiedCellM, field_.detail, 0,
+                          field_.moment.time_s, &samples.zoom,   kBuddedBillows};
     Body body;
     FieldValues own;
     shape_bodies(erosion, samples, body, own);

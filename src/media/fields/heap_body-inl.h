@@ -15,7 +15,7 @@ namespace welkin::HWY_NAMESPACE {
 // Water gathers above the base much as in the RICO simulation: see docs/cloud-shapes.md.
 inline constexpr float kCondensingM = 700;
 // Torn cloud is thin at its rim, and so reaches further by this share of the erosion.
-inline constexpr float kTornSwelling = 0.42F;
+inline constexpr float kTornSwelling = 0.58F;
 
 // Stronger billows than this would crumble the buds of a tower.
 inline constexpr float kBuddedBillows = 0.65F;
@@ -59,7 +59,7 @@ class HeapShaper {
     // Tuned by eye against photographs of cumulus.
     constexpr float kBaseFlatness = 2.2F;  // Noise moves the base this much less than the sides.
     constexpr float kHardEdgeCells = 0.015F;
-    constexpr float kTornEdgeCells = 0.15F;
+    constexpr float kTornEdgeCells = 0.36F;
     constexpr float kWaterAtBase = 0.32F;
     // Cloud is torn where it is low, dying or starved, and hard where it is high and growing.
     const Float height = min(point.height_m * per_height_m_, 3.0F);
@@ -71,15 +71,15 @@ class HeapShaper {
     const Float under = saturate(side_m * per_under_m_);
     store(max(side_m, mul_add(point.height_m, -lerp(1.3F, kBaseFlatness, under), -0.15F * sag_m_)),
           &body.distance_m[i]);
-    store(ragged * mul_add(under, -0.5F, 1.0F), &body.ragged[i]);
+    store(ragged * mul_add(under, -0.35F, 1.0F), &body.ragged[i]);
     store(max(abs(point.height_m) * 0.5F, side_m), &body.gap_m[i]);
-    store(lerp(kHardEdgeCells, kTornEdgeCells, ragged * ragged * mul_add(under, -0.9F, 1.0F)) *
+    store(lerp(kHardEdgeCells, kTornEdgeCells, ragged * ragged * mul_add(under, -0.78F, 1.0F)) *
               cell_m_,
           &body.edge_m[i]);
     return sqrt(clamp(mul_add(point.height_m, mul_add(ragged, -0.5F, 1.0F) * point.per_condensing_m,
                               kWaterAtBase),
                       0.03F, 1.0F)) *
-           mul_add(ragged * (1.0F - under), -0.5F, 1.0F);
+           mul_add(ragged * (1.0F - under), -0.7F, 1.0F);
   }
 
   /// Joins a shelf to the body, and returns the density of both.

@@ -176,7 +176,7 @@ class HeapSampler {
     for (int i = 0, count = points_.count; i < count; i += kLanes) {
       const Float tile_m = mul_add(load(&tile_voxels_[i]), voxel_m, -swell_m);
       Float heap_m = mul_add(load(&swell_voxels_[i]), -voxel_m, tile_m);
-      Float shelf_voxels = min(mul_add(load(&districts_.x[i]), 22.0F, 3.0F), Shelf::kWidestVoxels);
+      Float shelf_voxels = min(mul_add(load(&districts_.x[i]), 40.0F, 3.0F), Shelf::kWidestVoxels);
       // Bending and squashing shorten the tile's distances.
       Float scale = flattening;
       if (kHasSurplus) {

@@ -70,22 +70,21 @@ struct DeckStyle {
   float patch_cells;  ///< The width of a patch.
   float driest;       ///< The density of the seams.
   float ragged;
-  float erosion_cell;         ///< At most, as a share of the thickness.
-  float edge;                 ///< In cells of erosion.
-  float rim_density = 0.28F;  ///< See `Erosion`.
-  float steepness = 0.34F;    ///< Of the sides of a cell. Erosion moves steep ones less.
-  float closing = 0.7F;       ///< How quickly moisture closes the gaps between cells.
-  float fineness = 0.3F;      ///< The usual share of small cells.
-  float wet_cells = 0.7F;     ///< How much denser cells are than seams.
-  float firming = 0;          ///< How far the fullest parts lose their soft edges and dry seams.
-  float calm = 0;             ///< From -1 for cells everywhere to 2 for a smooth sheet.
+  float erosion_cell;       ///< At most, as a share of the thickness.
+  float edge;               ///< In cells of erosion.
+  float steepness = 0.34F;  ///< Of the sides of a cell. Erosion moves steep ones less.
+  float closing = 0.7F;     ///< How quickly moisture closes the gaps between cells.
+  float fineness = 0.3F;    ///< The usual share of small cells.
+  float wet_cells = 0.7F;   ///< How much denser cells are than seams.
+  float firming = 0;        ///< How far the fullest parts lose their soft edges and dry seams.
+  float calm = 0;           ///< From -1 for cells everywhere to 2 for a smooth sheet.
   float swells = 0.5F;
   float patch_edge = 0.8F;  ///< How quickly cells give out beyond a patch,
   float packing = 0.25F;    ///< and how full they are just within it.
   /// How much of its edge a very full layer loses. Thin cells that are all edge never close.
   float sealing = 0;
   float erosion = 1;        ///< Its strength. Too much breaks small cells into flakes.
-  float fray = 1.1F;        ///< See `Erosion`.
+  float fray = 1;           ///< See `Erosion`.
   float flattening = 0.9F;  ///< Of small cells.
   bool operator==(const DeckStyle&) const = default;
 };
