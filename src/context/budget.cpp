@@ -7,10 +7,6 @@ bool is_map(const Camera& camera) {
          std::holds_alternative<Cubemap>(camera.settings);
 }
 
-float pixel_tolerance(Quality quality) {
-  return quality == Quality::kDraft ? 0.06F : quality == Quality::kStandard ? 0.012F : 0;
-}
-
 // Tuned to keep `standard` cumulus within 10% of the reference, block by block.
 LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, double altitude_m) {
   constexpr double kLowSunDeg = -10;

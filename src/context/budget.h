@@ -12,7 +12,4 @@ bool is_map(const Camera& camera);
 LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg = -90,
                        double altitude_m = 0);
 
-/// How far a pixel of cloud may be from its own ray's light, if it is interpolated instead.
-float pixel_tolerance(Quality quality);
-
 }  // namespace welkin

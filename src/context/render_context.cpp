@@ -57,10 +57,8 @@ std::optional<World> resolve_still(SceneSettings& scene, Assets& assets) {
                                                                    : resolve_world(scene, assets);
   world.camera.is_draft =
       scene.quality == Quality::kDraft && !world.bodies.empty() && !is_map(world.camera);
-  // Who asks for another number of samples gets at least one in every pixel.
-  if (!world.bodies.empty() && !world.camera.is_parallel() &&
-      scene.samples() == scene.usual_samples())
-    world.pixel_tolerance = pixel_tolerance(scene.quality);
+  if (!world.bodies.empty() && !world.camera.is_parallel())
+    world.pixel_tolerance = static_cast<float>(scene.tolerance());
   return world;
 }
 

@@ -103,7 +103,7 @@ Image shade_sparsely(const ShadeFunction& shade, const Camera& camera, int sampl
 void refine_edges(const ShadeFunction& shade, const Camera& camera, std::span<const Vec2> pattern,
                   Image& image, Raster<Matte>* matte, const ProgressCallback& on_progress) {
   const auto samples = static_cast<int>(pattern.size());
-  const float tolerance = 0.5F / static_cast<float>(samples);
+  const float tolerance = 0.65F / static_cast<float>(samples);
   const std::vector<PixelPlace> rough = choose_pixels(camera, [&](int x, int y) {
     return is_rough(image, x, y, tolerance) || is_near_seam(camera, x, y, 1);
   });

@@ -44,6 +44,10 @@ struct Description<ImageSettings> {
     field("height", image.height, {"In pixels.", 1, kMaxImageSide});
     field("samples", image.samples,
           {"Rays a pixel; 1, 4, 16 or 256 by `quality` if left out.", 1, 1 << 24});
+    field("tolerance", image.tolerance,
+          {"With 3-D clouds, a pixel is interpolated if that is about this close. If left out, "
+           "0.06 for `draft`, 0.012 for `standard`, and 0 if `samples` is given.",
+           0, 0.25});
   }
 };
 

@@ -286,6 +286,7 @@ SceneSettings reread_scene(Document& document, const SceneSettings& scene, doubl
 std::string scene_to_json(const SceneSettings& scene) {
   SceneSettings resolved = scene;
   resolved.image.samples = scene.samples();
+  resolved.image.tolerance = scene.tolerance();
   return Codec<SceneSettings>::write(resolved).dump();
 }
 

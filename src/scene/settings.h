@@ -27,6 +27,7 @@ struct ImageSettings {
   int width = 1920;
   int height = 1080;
   std::optional<int> samples;
+  std::optional<double> tolerance = {};
 };
 
 struct ColorSky {
@@ -138,11 +139,15 @@ struct SceneSettings {
   [[nodiscard]] bool is_path_traced() const {
     return quality == Quality::kReference && !is_flat() && !is_standard();
   }
-  [[nodiscard]] int usual_samples() const {
+  [[nodiscard]] int samples() const {
     constexpr std::array kByQuality{1, 4, 16, 256};
-    return kByQuality[static_cast<size_t>(quality)];
+    return image.samples.value_or(kByQuality[static_cast<size_t>(quality)]);
   }
-  [[nodiscard]] int samples() const { return image.samples.value_or(usual_samples()); }
+  /// Who asks for a number of samples gets at least one in every pixel.
+  [[nodiscard]] double tolerance() const {
+    constexpr std::array kByQuality{0.06, 0.012, 0.0, 0.0};
+    return image.tolerance.value_or(image.samples ? 0 : kByQuality[static_cast<size_t>(quality)]);
+  }
 
   /// Then `image` is the size of one face, and the camera's picture holds all six.
   [[nodiscard]] bool has_separate_faces() const;

@@ -61,6 +61,20 @@ float next_cut(const Fragmentation& pieces, float depth) {
   return cut > kLastCut ? 1.001F * kOpaqueDepth : cut;
 }
 
+struct Piece {
+  float start_m, distance_m, depth_before, depth;
+};
+
+/// A piece that hardly shows is not worth lighting, and takes the light of the one behind it. That
+/// sets in gradually, or it would draw an outline.
+void hand_on_if_faint(float faint_depth, Piece& near, Piece& far) {
+  const float seen = near.depth / (1 + near.depth_before * (1 + near.depth_before));
+  const float moved = near.depth * std::clamp(2 - seen / faint_depth, 0.0F, 1.0F);
+  near.depth -= moved;
+  far.depth_before -= moved;
+  far.depth += moved;
+}
+
 }  // namespace
 
 void Fragments::append(const Fragments& from, int i) {
@@ -107,22 +121,29 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   segments.end_m = end_m;
   segments.limit.fill(cut.first_depth);
   segments.count = kBatchSize;
+  std::array<Piece, kBatchSize> held{};
+  const auto emit = [&](int ray, const Piece& piece) {
+    if (!(piece.depth > 1e-20F)) return;
+    if (layer.batches.empty() || layer.batches.back().count == kBatchSize)
+      layer.batches.emplace_back();
+    Fragments& batch = layer.batches.back();
+    const int i = batch.count++;
+    batch.ray[i] = static_cast<uint8_t>(ray);
+    batch.direction.set(i, rays.at(ray));
+    batch.point_m.set(i, rays.origin_m(ray, scene.eye_m));
+    batch.distance_m[i] = piece.distance_m;
+    batch.start_m[i] = piece.start_m;
+    batch.depth_before[i] = piece.depth_before;
+    batch.depth[i] = piece.depth;
+  };
   const auto take_piece = [&](int ray) {
     const float depth = std::exchange(segments.depth[ray], 0.0F);
     const float moment_m = std::exchange(segments.moment_m[ray], 0.0F);
     if (!(depth > 1e-20F)) return;
-    if (layer.batches.empty() || layer.batches.back().count == kBatchSize)
-      layer.batches.emplace_back();
-    Fragments& batch = layer.batches.back();
-    const int piece = batch.count++;
-    batch.ray[piece] = static_cast<uint8_t>(ray);
-    batch.direction.set(piece, rays.at(ray));
-    batch.point_m.set(piece, rays.origin_m(ray, scene.eye_m));
-    batch.distance_m[piece] = moment_m / depth;
-    batch.start_m[piece] = segments.start_m[ray];
-    batch.depth_before[piece] = layer.total_depth[ray];
-    batch.depth[piece] = depth;
+    Piece piece{segments.start_m[ray], moment_m / depth, layer.total_depth[ray], depth};
     layer.total_depth[ray] += depth;
+    hand_on_if_faint(cut.first_depth / 30, held[ray], piece);
+    emit(ray, std::exchange(held[ray], piece));
   };
   std::array<uint8_t, kBatchSize> pieces{};
   march(medium, cut.extinction_per_m, stepping, segments, [&](int ray) -> std::optional<float> {
@@ -142,7 +163,10 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
     segments.limit[ray] = next_cut(cut, is_last ? kOpaqueDepth : total) - total;
     return is_last ? kFarM : stepping.span_m;
   });
-  for (int ray = 0; ray < kBatchSize; ++ray) take_piece(ray);
+  for (int ray = 0; ray < kBatchSize; ++ray) {
+    take_piece(ray);
+    emit(ray, held[ray]);
+  }
   for (Fragments& batch : layer.batches) {
     HWY_DYNAMIC_DISPATCH(place_fragments)
     (rays.start_footprint_m(), stepping.footprint_per_m, batch);

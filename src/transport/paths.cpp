@@ -79,7 +79,7 @@ class PathPool {
   static constexpr int kStepsInRound = 4;
 
   /// Shadow rays play roulette beyond this depth.
-  static constexpr float kSureDepth = 1.5F;
+  static constexpr float kSureDepth = 0.8F;
   /// They wait until there are enough to keep the lanes full.
   static constexpr int kShadowBatches = 8;
   static constexpr uint32_t kMostBounces = 8192;

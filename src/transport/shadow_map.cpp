@@ -32,7 +32,7 @@ void fill_texels(const ScaledMedium& layer, int first, ShadowMap& map) {
     store(origin_m, segments.origin_m, i);
     store(away, segments.direction, i);
     store(select(ground.discriminant > 0.0F, ground.near_m, kFarM), &segments.end_m[i]);
-    store(1.5F * std::sqrt(layer.haste) * layer.widest_footprint_m, &segments.footprint_m[i]);
+    store(0.8F * std::sqrt(layer.haste) * layer.widest_footprint_m, &segments.footprint_m[i]);
   }
   march(layer.medium, layer.extinction_per_m, {}, segments);
   std::array<uint32_t, kBatchSize> codes;

@@ -6,7 +6,7 @@ namespace {
 // The widest footprint of scattered light: in free paths, or as a share of the medium's height, and
 // its share under a low sun. Any more made far cumulus over 5% brighter than the reference.
 constexpr double kWidestFreePaths = 0.9;
-constexpr double kWidestHeightShare = 1.0 / 70;
+constexpr double kWidestHeightShare = 1.0 / 120;
 constexpr double kLowSunShare = 0.4;
 
 }  // namespace
