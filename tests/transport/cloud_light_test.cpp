@@ -23,7 +23,7 @@ std::string deck(double depth, const std::string& phase) {
       depth / 500, phase);
 }
 
-TEST_CASE("a lone sphere is within 10% of the sphere table") {
+TEST_CASE("a lone sphere is within 4% of the sphere table") {
   for (const SphereCell& cell : kSphereCells) {
     if (cell.optical_diameter < 4 || cell.angle_deg < 15 || cell.albedo < 1 || cell.g == 0)
       continue;
@@ -38,7 +38,7 @@ TEST_CASE("a lone sphere is within 10% of the sphere table") {
           "shapes": [{{"center_m": [0, 4000, 3000], "radii_m": [200, 200, 200]}}]}}])",
              cell.optical_diameter / 400)});
     const double disc_share = kPi * square(std::tan(std::asin(0.05)) / (2 * std::tan(radians(3))));
-    CHECK(luminance(mean_color(view.image)) / disc_share == near(cell.radiance, 0.1));
+    CHECK(luminance(mean_color(view.image)) / disc_share == near(cell.radiance, 0.04));
   }
 }
 
@@ -54,9 +54,9 @@ TEST_CASE("a deck matches van de Hulst's slabs in radiance and illuminance") {
       render(kBare, {clouds, R"(camera={"elevation_deg": 30, "fov_deg": 4})"});
   const RenderedFrame above =
       render(kBare, {clouds, R"(camera={"elevation_deg": -30, "fov_deg": 4, "altitude_m": 2000})"});
-  CHECK(luminance(mean_color(below.image)) == near(c.base / kPi, 0.05));
-  CHECK(luminance(mean_color(above.image)) == near(c.top / kPi, 0.05));
-  CHECK(below.light->sky_lux == near(c.diffuse_flux / kPi, 0.05));
+  CHECK(luminance(mean_color(below.image)) == near(c.base / kPi, 0.04));
+  CHECK(luminance(mean_color(above.image)) == near(c.top / kPi, 0.04));
+  CHECK(below.light->sky_lux == near(c.diffuse_flux / kPi, 0.04));
   CHECK(luminance(below.light->sun_lux) == near(std::exp(-c.depth), 0.01));
 }
 
