@@ -207,6 +207,7 @@ constexpr float kShortestStep = 1 / 70.0F;
 constexpr float kLongestStep = 1 / 25.0F;
 constexpr float kLeastTrust = 0.3F;
 constexpr float kMostTrust = 0.7F;
+constexpr float kMostTrustWithin = 0.6F;
 
 // Tuned so that cloud hides as much, and is as bright, at every footprint.
 constexpr float kLosingFootprintCells = 1 / 14.0F;
@@ -236,7 +237,9 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
     const Float near_trust =
         erosion.trust != nullptr ? load(&(*erosion.trust)[i]) * least_trust : least_trust;
     const Float trust = min(mul_add(footprint_m, 12 / cell_m, near_trust), kMostTrust);
-    const Float gap_m = min(max(outside_m, distance_m * -0.6F) * trust, load(&body.gap_m[i]));
+    // Long steps through a soft edge would stipple it.
+    const Float within_m = distance_m * -min(trust, kMostTrustWithin);
+    const Float gap_m = min(max(outside_m, within_m) * trust, load(&body.gap_m[i]));
     store(max(max(gap_m, 0.0F) + finest_m, load(&values.majorant_m[i])), &values.step_m[i]);
     // Fine noise adds more cloud outside than it takes from within. Where a footprint loses it, the
     // surface moves out instead, or light would leak through.
