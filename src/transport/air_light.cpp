@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "transport/looks-inl.h"
 #include "transport/paths.h"
+#include "transport/upper_air.h"
 
 namespace welkin {
 namespace {
@@ -68,44 +69,6 @@ double spread_of(const TransportScene& scene) {
   constexpr double kHighestUsualM = 15e3;
   return std::clamp(std::min(scene.eye_m.z, scene.planet_m / 10.0) / kHighestUsualM, 1.0, 50.0);
 }
-
-/// Paths know the air only up to the top of the clouds. This carries what they find there up to
-/// a greater altitude, by single scattering.
-class UpperAir {
- public:
-  UpperAir(const TransportScene& scene, double altitude_m)
-      : sun_(scene.sun),
-        left_above_(static_cast<float>(
-            std::exp(std::min(scene.top_m - altitude_m, 0.0) / kAirScaleHeightM))),
-        depth_(scene.air.air_per_m *
-               static_cast<float>(kAirScaleHeightM * std::exp(-scene.top_m / kAirScaleHeightM) *
-                                  (1 - left_above_))) {
-    Vec3Batch top_m{};
-    top_m.z.fill(scene.top_m);
-    FloatBatch wanted;
-    wanted.fill(1);
-    LightBatch light;
-    scene.light.look(top_m, wanted, 1, light);
-    sunlight_ = light.sun.at(0);
-  }
-
-  [[nodiscard]] Rgb lifted(Rgb radiance, Vec3 direction) const {
-    if (direction.z > 0) return radiance * left_above_;
-    const Rgb slant = depth_ * static_cast<float>(1 / std::max(-direction.z, 0.05));
-    const Rgb stopped{-std::expm1(-slant.r), -std::expm1(-slant.g), -std::expm1(-slant.b)};
-    // The air between is itself lit from below, over half of its sphere.
-    const Rgb source =
-        sunlight_ * static_cast<float>(HWY_NAMESPACE::cornette_shanks(dot(direction, sun_), 0)) +
-        radiance * 0.5F;
-    return radiance + (source - radiance) * stopped;
-  }
-
- private:
-  Vec3 sun_;
-  float left_above_;  // Of the air that is above the clouds.
-  Rgb depth_;         // Straight down to them.
-  Rgb sunlight_;
-};
 
 void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps, double altitude_m,
                    uint32_t seed, std::span<AirSample> samples) {
