@@ -173,6 +173,13 @@ bool is_gathered(const AirMedium& medium, int level) {
          level + 1 == DiffuseField::kAltitudes;
 }
 
+void fill_from_neighbours(int level, DiffuseField& field) {
+  for (int c = 0; c < field.columns.count; ++c) {
+    for (const int other : {level - 1, level + 1})
+      add_scaled(field.at(other, c), wide(0.5F), field.level(level)[c]);
+  }
+}
+
 DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
                    const DiffuseField::Columns& columns) {
   const int fewest_orders = medium.has_coarse_tables ? 3 : 4;
@@ -211,13 +218,9 @@ DiffuseField solve(const AirMedium& medium, const ColumnTable& table,
     });
     parallel_for(DiffuseField::kAltitudes, [&](int level) {
       if (order == 1) std::ranges::fill(sum.level(level), Node{});
-      for (int c = 0; c < columns.count; ++c) {
-        if (!is_gathered(medium, level)) {
-          for (const int other : {level - 1, level + 1})
-            add_scaled(next.at(other, c), wide(0.5F), next.level(level)[c]);
-        }
+      if (!is_gathered(medium, level)) fill_from_neighbours(level, next);
+      for (int c = 0; c < columns.count; ++c)
         add_scaled(next.at(level, c), wide(1), sum.level(level)[c]);
-      }
     });
     std::swap(last, next);
     if (tail.settles_with(total_light(last), tolerance) && order >= fewest_orders) break;

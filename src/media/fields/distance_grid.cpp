@@ -83,7 +83,8 @@ class Spreader {
   }
 
   [[nodiscard]] Codes rise(float level_squared, float levels) const {
-    const float voxels = std::sqrt(level_squared + square(levels * grid_.level_voxels));
+    const float up = levels * grid_.level_voxels;
+    const float voxels = std::sqrt(level_squared + up * up);
     return hn::Set(Tag(), static_cast<uint8_t>(
                               std::min(std::round(voxels * DistanceGrid::kCodesPerVoxel), 255.0F)));
   }
