@@ -22,6 +22,7 @@ namespace {
 constexpr float kWallShear = 0.4F;
 constexpr float kWallWinding = 0.07F;      // In thicknesses,
 constexpr float kWallTurns = 1.6F;         // and so often from base to top.
+constexpr float kDeckBiteCells = 0.03F;    // A soft edge gains from noise most of what it loses.
 constexpr float kWidePersistence = 0.45F;  // Of the sizes between cells and erosion.
 
 /// What varies over many cells.
@@ -141,7 +142,8 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
                         &zoom,
                         0.8F,
                         style.fray,
-                        &patches.unrest};
+                        &patches.unrest,
+                        kDeckBiteCells};
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);

@@ -212,7 +212,6 @@ constexpr float kMostTrustWithin = 0.6F;
 // Tuned so that cloud hides as much, and is as bright, at every footprint.
 constexpr float kLosingFootprintCells = 1 / 14.0F;
 constexpr float kLostCells = 0.016F;
-constexpr float kBiteCells = 0.11F;
 
 void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
                 FieldValues& values) {
@@ -220,6 +219,7 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
   const float cell_m = erosion.cell_m;
   const float strength = erosion.strength;
   const float reach_m = erosion.reach_m();
+  const float bite_cells = erosion.bite_cells;
   FloatBatch least_m, uncertainties_m;
   for (int i = 0; i < count; i += kLanes) {
     store(load(&body.distance_m[i]) - reach_m, &least_m[i]);
@@ -247,7 +247,7 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
                        mul_add(load(&body.ragged[i]), 0.7F, 0.3F);
     // The coarsest noise, though, takes more than it adds.
     const Float bite = 1.0F - octave_fade(footprint_m * (2 / cell_m));
-    store(mul_add(mul_add(lost, -kLostCells, bite * kBiteCells), cell_m * strength, distance_m),
+    store(mul_add(mul_add(lost, -kLostCells, bite * bite_cells), cell_m * strength, distance_m),
           &body.distance_m[i]);
   }
 

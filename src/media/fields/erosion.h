@@ -33,6 +33,9 @@ struct Erosion {
   float fray = 1;     ///< Of finer wisps against coarser.
   /// If not null, the share of each point's distance that is real.
   const FloatBatch* trust = nullptr;
+  /// How far the coarsest noise moves the surface in on average, as it is seen. Tuned so that cloud
+  /// hides as much at every footprint.
+  float bite_cells = 0.105F;
 };
 
 }  // namespace welkin
