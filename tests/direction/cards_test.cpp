@@ -188,17 +188,20 @@ TEST_CASE("a tiled layer has no seam, from above or below") {
   const int elevation_deg = GENERATE(-90, 90);
   CAPTURE(elevation_deg);
   constexpr int kSide = 96;
-  const RenderedFrame frame = render_again(
-      R"({"quality": "draft", "seed": 5, "image": {"width": 96, "height": 96}, "camera": {"type": "orthographic"},
-      "clouds": [{"type": "volumetric", "genus": "stratocumulus", "cover": 0.8, "tile_m": 6000}]})",
-      {fmt::format("camera.elevation_deg={}", elevation_deg)});
-  // The mean step from each line of pixels to the next, round the edge too.
+  // The step from each line of pixels to the next, round the edge too. A seam adds up over seeds,
+  // and cloud that happens to be busy there does not.
   std::array<double, kSide> steps{};
-  for (int line = 0; line < kSide; ++line) {
-    for (int i = 0; i < kSide; ++i) {
-      const int next = (line + 1) % kSide;
-      steps[line] += std::abs(frame.image.at(line, i).g - frame.image.at(next, i).g) +
-                     std::abs(frame.image.at(i, line).g - frame.image.at(i, next).g);
+  for (const int seed : {5, 6, 7}) {
+    const RenderedFrame frame = render_again(
+        R"({"quality": "draft", "image": {"width": 96, "height": 96}, "camera": {"type": "orthographic"},
+        "clouds": [{"type": "volumetric", "genus": "stratocumulus", "cover": 0.8, "tile_m": 6000}]})",
+        {fmt::format("camera.elevation_deg={}", elevation_deg), fmt::format("seed={}", seed)});
+    for (int line = 0; line < kSide; ++line) {
+      for (int i = 0; i < kSide; ++i) {
+        const int next = (line + 1) % kSide;
+        steps[line] += std::abs(frame.image.at(line, i).g - frame.image.at(next, i).g) +
+                       std::abs(frame.image.at(i, line).g - frame.image.at(i, next).g);
+      }
     }
   }
   CHECK(steps.back() > 0);
