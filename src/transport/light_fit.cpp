@@ -25,7 +25,7 @@ Fragmentation LightingJob::fragmentation_of(const ScaledMedium& layer) const {
             .spans = budget.spans};
   // Tuned for the rim of a cloud before the sun, whose light changes quickly along a ray.
   return {.extinction_per_m = layer.extinction_per_m,
-          .first_depth = budget.first_depth / 2.4F,
+          .first_depth = budget.first_depth / 3,
           .coarsest_rad = view.coarsest_rad,
           .growth = 1.35F};
 }
