@@ -24,7 +24,7 @@ TEST_CASE("a lone grid that is small in the picture is lit as the reference ligh
       R"(image={"width": 64, "height": 32})", R"(camera={"elevation_deg": 15, "fov_deg": 50})",
       fmt::format("sun.azimuth_deg={}", azimuth_deg), "image.samples=16"};
   const RenderedFrame ours = render(kVacuum, view);
-  view.insert(view.end(), {"quality=reference", "image.samples=800"});
+  view.insert(view.end(), {"quality=reference", "image.samples=6400"});
   const RenderedFrame truth = render(kVacuum, view);
   for (const auto& [left, right] : {std::pair{0, 44}, std::pair{44, 64}}) {
     CHECK(luminance(mean_color(ours.image, left, 0, right, 32)) ==
