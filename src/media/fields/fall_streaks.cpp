@@ -19,7 +19,7 @@ namespace {
 constexpr double kStrandsPerTexel = 1.1;
 constexpr double kStepsPerTexel = 0.6;
 constexpr std::array kEddyWidths{11.0, 24.0, 55.0, 130.0};
-constexpr float kEddiesInTail = 0.16F;  // Of those in the head.
+constexpr float kEddiesInTail = 0.04F;  // Of those in the head. More made strands wobble together.
 constexpr float kSublimation = 1.4F;    // E-foldings over the whole fall.
 constexpr int kMostSteps = 512;
 
