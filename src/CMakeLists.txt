@@ -25,7 +25,8 @@ welkin_unit(sources base core image)
 welkin_unit(sources air atmosphere camera ground lights)
 welkin_unit(grid_sources grids media/grids)
 list(APPEND sources ${grid_sources})
-welkin_unit(sources media media noise)
+welkin_unit(sources media media noise/texture.cpp)
+list(APPEND sources noise/volume/embedded.cpp)
 welkin_unit(sources flat flat)
 welkin_unit(sources optics optics)
 welkin_unit(sources bake bake)
@@ -43,6 +44,15 @@ target_include_directories(welkin_core SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(welkin_core PRIVATE
   welkin_flags OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::deflate PNG::PNG TBB::tbb
   PkgConfig::erfa pugixml::pugixml ${B64_LIBRARY} ${CMAKE_DL_LIBS})
+
+# The maker takes the plainest SIMD target, so its bytes do not depend on the machine that builds.
+add_executable(welkin_noise_maker noise/volume/maker.cpp)
+target_include_directories(welkin_noise_maker PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(welkin_noise_maker PRIVATE welkin_flags)
+add_custom_command(OUTPUT noise_volume.bin
+  COMMAND welkin_noise_maker noise_volume.bin DEPENDS welkin_noise_maker)
+set_source_files_properties(noise/volume/embedded.cpp PROPERTIES
+  OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/noise_volume.bin")
 
 # The one program that links OpenVDB. The library finds it by this path from its own folder.
 set(converter_folder welkin)

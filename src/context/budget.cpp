@@ -7,11 +7,11 @@ bool is_map(const Camera& camera) {
          std::holds_alternative<Cubemap>(camera.settings);
 }
 
-// Tuned to keep `standard` cumulus within 10% of the reference, block by block.
+// Tuned to keep `standard` cumulus within 7% of the reference, block by block.
 LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, double altitude_m) {
   constexpr double kLowSunDeg = -10;
   constexpr double kTwilightEndDeg = 20;
-  constexpr double kPathsPerRootPixel = 950;
+  constexpr double kPathsPerFourthRootPixel = 20000;
   // Once twilight has ended, the sun's share of the light no longer shows.
   if (depth_deg > kTwilightEndDeg && altitude_m < kAirHeightM)
     return {.paths = 4000, .air_paths = 2000, .first_depth = 1, .shade_detail = 0.1};
@@ -23,7 +23,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
       std::clamp(1.0 * seen.width * seen.height, sun_is_scarce ? 1e6 : fewest, 8e6);
   // Paths grow more slowly than pixels: a larger picture needs finer light, but less so.
   const auto paths = [&](double share) {
-    return static_cast<int>(share * kPathsPerRootPixel * std::sqrt(pixels));
+    return static_cast<int>(share * kPathsPerFourthRootPixel * std::pow(pixels, 0.25));
   };
   // A grid's paths go only where the cloud is, and a large grid makes each of them costly.
   const auto close_paths = [&](double share) {
@@ -40,7 +40,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
     const double air_scale =
         std::lerp(scale, std::sqrt(scale), sun_lowness(std::sin(radians(depth_deg))));
     constexpr int kFewestPaths = 7800;
-    return {.paths = std::max(paths(square(scale) / 6), kFewestPaths),
+    return {.paths = std::max(paths(square(scale) * std::sqrt(scale) / 6), kFewestPaths),
             .air_paths = static_cast<int>(16000 * square(air_scale)),
             .first_depth = scale < 0.5 ? 1.15F
                            : scale < 1 ? 0.7F
@@ -52,13 +52,13 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
             .haste = camera.is_parallel() ? 1 : static_cast<float>(1.6 / scale)};
   }
   if (quality == Quality::kHigh)
-    return {.paths = paths(5),
+    return {.paths = paths(8),
             .air_paths = 400000,
             .first_depth = 0.2F,
             .shade_detail = 1.5,
             .close_paths = close_paths(5)};
   return {.paths = paths(1),
-          .air_paths = 100000,
+          .air_paths = 70000,
           .first_depth = 0.45F,
           .shade_detail = 1,
           .close_paths = close_paths(1)};

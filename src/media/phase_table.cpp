@@ -77,11 +77,8 @@ double AngleTable::sample_cosine(double u) const {
 
 PhaseTable::PhaseTable(const Phase& phase) : lobes_(lobes_of(phase)), pattern_(pattern_of(phase)) {
   if (!pattern_) {
-    constexpr double kSharpest = 0.85;  // Few paths would find the sun through a sharper lobe.
     body = AngleTable(bin_shares(lobes_));
     mean_cosine = legendre_moments(lobes_, 2)[1];
-    smooth = {std::min(lobes_.g1, kSharpest), std::min(lobes_.g2, kSharpest), lobes_.alpha,
-              lobes_.share2};
     return;
   }
   Bands even;
@@ -99,18 +96,7 @@ PhaseTable::PhaseTable(const Phase& phase) : lobes_(lobes_of(phase)), pattern_(p
   }
   peak = AngleTable(in_peak);
   body = AngleTable(shares);
-  // With this mean cosine, what the fast light takes for the peak is the whole of it.
-  const double body_cosine = 1 - (1 - mean_cosine) / (1 - peak_share);
-  if (const auto* ice = std::get_if<IcePhase>(&phase)) {
-    plate_share = ice->halo * ice->plates;
-    // Crystals refract forward and reflect all round. One lobe misses the second moment by a third.
-    const double g = legendre_moments(shares, 3)[2] / (1 - peak_share) / body_cosine;
-    smooth = {.g2 = g, .share2 = body_cosine / g};
-    return;
-  }
-  const auto lobe = [&](double g) { return PhaseLobes{0, g, lobes_.alpha, 1}; };
-  smooth =
-      lobe(bisect(0, 1, [&](double g) { return legendre_moments(lobe(g), 2)[1] - body_cosine; }));
+  if (const auto* ice = std::get_if<IcePhase>(&phase)) plate_share = ice->halo * ice->plates;
 }
 
 Block PhaseTable::tint(double cosine) const {

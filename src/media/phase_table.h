@@ -34,6 +34,12 @@ class AngleTable {
 struct PhaseTable {
   explicit PhaseTable(const Phase& phase);
 
+  /// Grey, and per steradian.
+  [[nodiscard]] double at(double cosine) const {
+    return peak_share > 0 ? std::lerp(body.at(cosine), peak.at(cosine), peak_share)
+                          : body.at(cosine);
+  }
+
   /// What takes a grey value to those of the bands.
   [[nodiscard]] Block tint(double cosine) const;
 
@@ -44,7 +50,6 @@ struct PhaseTable {
   AngleTable peak;        ///< Empty if its share is 0.
   AngleTable body;
   double mean_cosine = 0;
-  PhaseLobes smooth;       ///< A fit without the peak, for light that has scattered before.
   double plate_share = 0;  ///< Of level plates. Only the sun's own light tells them from the rest.
 
  private:

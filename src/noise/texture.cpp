@@ -2,13 +2,12 @@
 
 #include <cstring>
 
-#include "core/parallel.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "noise/texture.cpp"
 #include <hwy/foreach_target.h>
 
-#include "noise/tiling-inl.h"
+#include "core/byte_lerp-inl.h"
+#include "core/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -16,34 +15,6 @@ namespace {
 
 constexpr uint32_t kVolumeRowBytes = 2 * (NoiseVolume::kSide + 1);
 constexpr uint32_t kVolumeSliceBytes = kVolumeRowBytes * (NoiseVolume::kSide + 1);
-
-// The weights of the octaves were tuned by eye: billows against congestus, wisps against humilis.
-void fill_noise_row(int y, int z, float* billows, float* wisps) {
-  constexpr double kCells = 1.0 * NoiseVolume::kSide / NoiseVolume::kCellTexels;
-  for (int x = 0; x < NoiseVolume::kSide; x += kLanes) {
-    const Float3 unit = Float3{count_from(x), splat(y), splat(z)} * (1.0F / NoiseVolume::kSide);
-    const Float3 bent = tiling_stir<Domain::kSpace>(unit, 7, 0.2, 1);
-    const auto bulges = [&](double cells, uint32_t seed) {
-      // Round caps that meet in creases. The plain distance would look pitted, not swollen.
-      return min(tiling_cells<Domain::kSpace>(bent, {cells, cells, cells}, 0.2F, seed).first,
-                 0.75F) -
-             0.31F;
-    };
-    store(mul_add(bulges(kCells, 11), 0.42F,
-                  mul_add(bulges(17, 12), 0.45F, mul_add(bulges(35, 13), 0.32F, 0.5F))),
-          billows + x);
-    const Float3 stirred =
-        tiling_stir<Domain::kSpace>(tiling_stir<Domain::kSpace>(unit, 19, 0.28, 2), 8, 0.4, 3);
-    const auto threads = [&](Vec3 cells, uint32_t seed) {
-      return tiling_noise<Domain::kSpace>(stirred, cells, seed);
-    };
-    store(mul_add(threads({3, 6, 11}, 21), 0.33F,
-                  mul_add(threads({8, 13, 21}, 22), 0.4F,
-                          mul_add(threads({17, 31, 33}, 23), 0.36F,
-                                  mul_add(threads({1, 3, 6}, 24), 0.14F, 0.5F)))),
-          wisps + x);
-  }
-}
 
 /// Writes `side + 1` texels.
 void encode_row(const float* first, const float* second, int side, uint8_t* codes) {
@@ -72,13 +43,11 @@ HWY_INLINE void fetch_pairs(const uint8_t* codes, const Words& offsets, int coun
 
 /// Each word holds both channels of two texels.
 template <int kChannel>
-HWY_INLINE Float bilinear(UInt near, UInt far, Float x, Float y) {
-  const auto along = [&](UInt word) {
-    return lerp(to_float(shift_right<8 * kChannel>(word) & 255U),
-                to_float(shift_right<16 + 8 * kChannel>(word) & 255U), x);
-  };
-  return lerp(along(near), along(far), y);
+HWY_INLINE Float bilinear(UInt near, UInt far, const ByteLerp& x, Float y) {
+  return lerp(x(shift_right<8 * kChannel>(near)), x(shift_right<8 * kChannel>(far)), y);
 }
+
+constexpr float kPerCode = 1 / (255 * ByteLerp::kGain);
 
 void look_up_volume(const uint8_t* codes, const float* xs, const float* ys, const float* zs,
                     int count, TexelBatch& texels) {
@@ -93,14 +62,14 @@ void look_up_volume(const uint8_t* codes, const float* xs, const float* ys, cons
   fetch_pairs(codes + kVolumeSliceBytes, words[4], count, kVolumeRowBytes, words[2], words[3]);
   for (int i = 0; i < count; i += kLanes) {
     const auto fraction = [&](const float* axis) { return load(axis + i) - floor(load(axis + i)); };
-    const Float3 t{fraction(xs), fraction(ys), fraction(zs)};
+    const ByteLerp x(fraction(xs));
+    const Float y = fraction(ys);
+    const Float z = fraction(zs);
     const std::array w{load(&words[0][i]), load(&words[1][i]), load(&words[2][i]),
                        load(&words[3][i])};
-    store(lerp(bilinear<0>(w[0], w[1], t.x, t.y), bilinear<0>(w[2], w[3], t.x, t.y), t.z) *
-              (1 / 255.0F),
+    store(lerp(bilinear<0>(w[0], w[1], x, y), bilinear<0>(w[2], w[3], x, y), z) * kPerCode,
           &texels.first[i]);
-    store(lerp(bilinear<1>(w[0], w[1], t.x, t.y), bilinear<1>(w[2], w[3], t.x, t.y), t.z) *
-              (1 / 255.0F),
+    store(lerp(bilinear<1>(w[0], w[1], x, y), bilinear<1>(w[2], w[3], x, y), z) * kPerCode,
           &texels.second[i]);
   }
 }
@@ -117,12 +86,10 @@ void look_up_map(const uint8_t* codes, uint32_t side, const FloatBatch& xs, cons
   }
   fetch_pairs(codes, words[2], count, row_bytes, words[0], words[1]);
   for (int i = 0; i < count; i += kLanes) {
-    const Float x = load(&xs[i]) - floor(load(&xs[i]));
+    const ByteLerp x(load(&xs[i]) - floor(load(&xs[i])));
     const Float y = load(&ys[i]) - floor(load(&ys[i]));
-    store(bilinear<0>(load(&words[0][i]), load(&words[1][i]), x, y) * (1 / 255.0F),
-          &texels.first[i]);
-    store(bilinear<1>(load(&words[0][i]), load(&words[1][i]), x, y) * (1 / 255.0F),
-          &texels.second[i]);
+    store(bilinear<0>(load(&words[0][i]), load(&words[1][i]), x, y) * kPerCode, &texels.first[i]);
+    store(bilinear<1>(load(&words[0][i]), load(&words[1][i]), x, y) * kPerCode, &texels.second[i]);
   }
 }
 
@@ -133,22 +100,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace welkin {
 
-HWY_EXPORT(fill_noise_row);
 HWY_EXPORT(encode_row);
 HWY_EXPORT(look_up_volume);
 HWY_EXPORT(look_up_map);
-
-NoiseVolume::NoiseVolume() : codes_(size_t{2} * (kSide + 1) * (kSide + 1) * (kSide + 1)) {
-  parallel_for(kSide + 1, [&](int z) {
-    Floats<kSide> billows, wisps;
-    for (int y = 0; y <= kSide; ++y) {
-      HWY_DYNAMIC_DISPATCH(fill_noise_row)(y % kSide, z % kSide, billows.data(), wisps.data());
-      HWY_DYNAMIC_DISPATCH(encode_row)
-      (billows.data(), wisps.data(), kSide,
-       &codes_[size_t{2} * (z * (kSide + 1) + y) * (kSide + 1)]);
-    }
-  });
-}
 
 void NoiseVolume::look(const float* x, const float* y, const float* z, int count,
                        TexelBatch& texels) const {

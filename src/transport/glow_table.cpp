@@ -101,7 +101,7 @@ std::array<std::vector<double>, 3> channel_moments(const PhaseTable& phase) {
 /// The series for each channel and depth, without their Legendre polynomials.
 std::vector<float> glow_terms(const std::array<std::vector<double>, 3>& moments,
                               const Similarity& similar, double albedo) {
-  const std::vector<double> truncated_moments = legendre_moments(similar.truncated.lobes, 160);
+  const std::vector<double> truncated_moments = legendre_moments(similar.truncated.shares, 160);
   std::vector<float> terms(moments[0].size() * kGlowColumn);
   parallel_for(kGlowDepths, [&](int row) {
     const double scatterings =
@@ -162,7 +162,7 @@ GlowSeries::GlowSeries(const Medium& medium, const Similarity& similar) {
 std::shared_ptr<const GlowSeries> GlowCache::series_of(const Medium& medium,
                                                        const Similarity& similar) {
   kept_.keep_latest(11);
-  return kept_.get({medium.phase, medium.albedo, similar.truncated.lobes},
+  return kept_.get({medium.phase, medium.albedo, similar.truncated.ceiling_per_sr},
                    [&] { return GlowSeries(medium, similar); });
 }
 

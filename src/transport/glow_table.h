@@ -25,7 +25,7 @@ class GlowCache {
   std::shared_ptr<const GlowSeries> series_of(const Medium& medium, const Similarity& similar);
 
  private:
-  using Key = std::tuple<std::shared_ptr<const PhaseTable>, double, PhaseLobes>;
+  using Key = std::tuple<std::shared_ptr<const PhaseTable>, double, double>;
 
   AssetCache<Key, GlowSeries> kept_;
 };

@@ -8,8 +8,10 @@
 #define HWY_TARGET_INCLUDE "transport/paths.cpp"
 #include <hwy/foreach_target.h>
 
+#include "atmosphere/sea-inl.h"
 #include "core/shell-inl.h"
-#include "media/phase-inl.h"
+#include "transport/shadow_queue-inl.h"
+#include "transport/truncated-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -45,9 +47,15 @@ struct Bounce {
 class PathPool {
  public:
   PathPool(const TransportScene& scene, Clouds clouds, uint32_t seed, std::span<LightPath> paths)
-      : scene_(scene), seed_(seed), paths_(paths), from_sky_(paths.size()) {
-    if (clouds == Clouds::kPresent) layers_ = scene.layers;
-    waiting_.reserve(size_t{kShadowBatches} * kBatchSize);
+      : scene_(scene),
+        layers_(scene.layers.data(), clouds == Clouds::kPresent ? scene.layers.size() : 0),
+        seed_(seed),
+        paths_(paths),
+        from_sky_(paths.size()) {
+    if (scene.sea && clouds == Clouds::kPresent) {
+      wave_share_ = kWaveShare;
+      ground_albedo_ = scene.sea->water_albedo * (1 / (1 - wave_share_));
+    }
   }
 
   void run() {
@@ -59,10 +67,9 @@ class PathPool {
       for (int i = 0; i < rays_.count; i += kLanes) bounce(i);
       scene_.light.look(rays_.origin_m, sun_share_, rays_.count, light_);
       for (int i = rays_.count - 1; i >= 0; --i) settle(i);
-      if (std::ssize(waiting_) + kBatchSize > ptrdiff_t{kShadowBatches} * kBatchSize)
-        trace_shadows();
+      if (!shadows_.has_room_for_batch()) shadows_.trace();
     }
-    trace_shadows();
+    shadows_.trace();
     for (size_t i = 0; i < paths_.size(); ++i)
       paths_[i].by_others = paths_[i].by_others + from_sky_[i];
   }
@@ -70,6 +77,7 @@ class PathPool {
  private:
   // Where a flight ends.
   static constexpr float kInSpace = 0;
+  static constexpr float kOnWaves = 0.5F;
   static constexpr float kOnGround = 1;
   static constexpr float kInAir = 2;
   static constexpr float kInCloud = 3;
@@ -78,46 +86,11 @@ class PathPool {
   static constexpr float kPaused = 4;
   static constexpr int kStepsInRound = 4;
 
-  /// Shadow rays play roulette beyond this depth.
-  static constexpr float kSureDepth = 0.8F;
-  /// They wait until there are enough to keep the lanes full.
-  static constexpr int kShadowBatches = 8;
+  /// Of the paths that come down on a sea. The rest go into the water.
+  static constexpr float kWaveShare = 0.6F;
   static constexpr uint32_t kMostBounces = 8192;
-  static constexpr float kBlurPerM = 0.25F;
-  /// Paths wander through memory, where fine noise costs them most and tells them least.
-  static constexpr float kCoarseness = 2.5F;
-
-  // In a medium of close fidelity, 1 - g grows by this share of itself at each bounce after the
-  // first few, down to this g. Any faster made a cloud before the sun over 2% too bright.
-  static constexpr float kExactBounces = 6;
-  static constexpr float kBlunting = 0.35F;
-  static constexpr float kBluntest = 0.4F;
-  /// In every medium, g falls to 0 between this bounce and twice this.
-  static constexpr float kLongWalkBounces = 16;
   /// Half of the walks that get so long end, and the others count double.
   static constexpr std::array<uint32_t, 3> kRouletteBounces{128, 512, 2048};
-
-  /// What is known of one layer where each flight starts.
-  struct Standing {
-    Footholds field;
-    FloatBatch layer{};
-
-    void copy(const Standing& from, int i, int to) {
-      field.inside[to] = from.field.inside[i];
-      field.peak[to] = from.field.peak[i];
-      field.step_m[to] = from.field.step_m[i];
-      layer[to] = from.layer[i];
-    }
-
-    [[nodiscard]] Footholds in_layer(uint32_t index) const {
-      Footholds own = field;
-      for (int i = 0; i < kBatchSize; i += kLanes) {
-        store(select(abs(load(&layer[i]) - splat(index)) > 0.0F, 0.0F, load(&own.step_m[i])),
-              &own.step_m[i]);
-      }
-      return own;
-    }
-  };
 
   void start(int i) {
     const LightPath& path = paths_[next_];
@@ -146,94 +119,18 @@ class PathPool {
       const Mask rising = dot(place.from_centre_m, direction) > 0.0F;
       const LocalAir densest(scene_.air, select(rising, place.altitude_m, 0.0F));
       const Float majorant_per_m = largest(densest.air_per_m + densest.aerosol_per_m) + 1e-12F;
-      const Float air_m = -quick_log(draw(i, 0U).a) / majorant_per_m;
+      const Uniform4 u = draw(i, 0U);
+      const Float air_m = -quick_log(u.a) / majorant_per_m;
+      const Float surface = select(u.d < wave_share_, kOnWaves, kOnGround);
       const Float ground_m = distance_to_ground(origin, direction, scene_.planet_m, kFarM);
       const Float space_m =
           max(cross_altitude(origin, direction, scene_.planet_m, scene_.top_m).far_m, 0.0F);
       const Float end_m = min(air_m, min(ground_m, space_m));
       store(majorant_per_m, &majorant_per_m_[i]);
       store(end_m, &rays_.end_m[i]);
-      store(select(air_m <= end_m, kInAir, select(ground_m < kFarM, kOnGround, kInSpace)),
+      store(select(air_m <= end_m, kInAir, select(ground_m < kFarM, surface, kInSpace)),
             &event_[i]);
     }
-  }
-
-  /// A path that has scattered often has lost its direction, so more of the peak can count as
-  /// unscattered (Iwabuchi 2006). That takes fewer collisions, and finds the sun with less noise.
-  struct Blunted {
-    Float asymmetry;
-    Float extinction_scale;
-    Float albedo;
-  };
-
-  static bool is_graded(const ScaledMedium& layer) {
-    const PhaseLobes& lobes = layer.similar.truncated.lobes;
-    return lobes.share2 == 0 && lobes.g1 > 0;
-  }
-
-  static HWY_INLINE Blunted blunted(const ScaledMedium& layer, Float bounces) {
-    const auto sharpest = static_cast<float>(layer.similar.truncated.lobes.g1);
-    Float turn = 1 - sharpest;
-    if (layer.fidelity == Fidelity::kClose && sharpest > kBluntest)
-      turn =
-          min(mul_add(max(bounces - kExactBounces, 0.0F), kBlunting, 1.0F) * turn, 1 - kBluntest);
-    turn = lerp(turn, 1.0F, saturate(mul_add(bounces, 1 / kLongWalkBounces, -1.0F)));
-    const Float scattered = (layer.similar.albedo * (1 - sharpest)) / turn;
-    const Float stopped = scattered + (1 - layer.similar.albedo);
-    return {1.0F - turn, stopped, scattered / stopped};
-  }
-
-  static StepControl stepping_in(const ScaledMedium& layer) {
-    return layer.blurring(kBlurPerM, layer.fidelity == Fidelity::kClose ? 1 : kCoarseness);
-  }
-
-  /// A shadow ray stands for the path's next flight, and must see the medium as that would.
-  void shade_by(uint32_t index, std::span<RaySegments> batches) {
-    const ScaledMedium& layer = layers_[index];
-    std::array<Footholds, kShadowBatches> footholds;
-    const auto scale = [&](size_t batch, int i) {
-      return is_graded(layer) ? blunted(layer, load(&next_bounces_[batch][i])).extinction_scale
-                              : 1.0F;
-    };
-    for (size_t batch = 0; batch < batches.size(); ++batch) {
-      footholds[batch] = shadow_starts_[batch].in_layer(index);
-      for (int i = 0; i < batches[batch].count; i += kLanes) {
-        store((load(&shadow_limits_[batch][i]) - load(&shadow_depths_[batch][i])) / scale(batch, i),
-              &batches[batch].limit[i]);
-        store(0.0F, &batches[batch].depth[i]);
-        store(kFarM, &batches[batch].end_m[i]);
-      }
-    }
-    march(layer.medium, layer.extinction_per_m, stepping_in(layer), batches, footholds);
-    for (size_t batch = 0; batch < batches.size(); ++batch) {
-      for (int i = 0; i < batches[batch].count; i += kLanes) {
-        const Float own = load(&batches[batch].depth[i]);
-        store(select(own < load(&batches[batch].limit[i]),
-                     mul_add(own, scale(batch, i), load(&shadow_depths_[batch][i])),
-                     load(&shadow_limits_[batch][i])),
-              &shadow_depths_[batch][i]);
-      }
-    }
-  }
-
-  /// Adds the sunlight that gets through, in the order of each path's events.
-  void trace_shadows() {
-    const auto count = static_cast<int>(waiting_.size());
-    const std::span batches = std::span(shadows_).first(divide_up(count, kBatchSize));
-    for (int batch = 0; batch < std::ssize(batches); ++batch) {
-      batches[batch].count = std::min(count - batch * kBatchSize, kBatchSize);
-      shadow_depths_[batch].fill(0);
-      for (int i = 0; i < kBatchSize; i += kLanes)
-        store(splat(scene_.sun), batches[batch].direction, i);
-    }
-    for (uint32_t i = 0; i < layers_.size(); ++i) shade_by(i, batches);
-    for (int n = 0; n < count; ++n) {
-      const float depth = shadow_depths_[n / kBatchSize][n % kBatchSize];
-      if (depth >= shadow_limits_[n / kBatchSize][n % kBatchSize]) continue;
-      const Sunlight& light = waiting_[n];
-      *light.sum = *light.sum + light.unshaded * std::exp(-std::min(depth, kSureDepth));
-    }
-    waiting_.clear();
   }
 
   /// The collisions of a long walk lie close together, so a few can ask the sun for all.
@@ -241,28 +138,15 @@ class PathPool {
     return bounces < 16 ? 1 : bounces < 48 ? 2 : 4;
   }
 
-  void ask_for_sun(int i, Rgb unshaded, Rgb& sum) {
-    const size_t batch = waiting_.size() / kBatchSize;
-    const auto n = static_cast<int>(waiting_.size() % kBatchSize);
-    shadows_[batch].origin_m.set(n, rays_.origin_m.at(i));
-    shadows_[batch].footprint_m[n] = rays_.footprint_m[i];
-    shadow_starts_[batch].copy(reached_, i, n);
-    shadow_limits_[batch][n] = shadow_limit_[i];
-    next_bounces_[batch][n] = static_cast<float>(bounces_[i] + 1);
-    waiting_.push_back({unshaded, &sum});
-  }
-
   void fly_through(uint32_t index) {
     const ScaledMedium& layer = layers_[index];
     for (int i = 0; i < rays_.count; i += kLanes) {
       const UInt use = load(&pauses_[i]) * (32 * kMostBounces) + (2 + index);
       const Float depth = -quick_log(draw(i, use).a);
-      store(is_graded(layer) ? depth / blunted(layer, to_float(load(&bounces_[i]))).extinction_scale
-                             : depth,
-            &rays_.limit[i]);
+      store(depth / blunted(layer, to_float(load(&bounces_[i]))).extinction_scale, &rays_.limit[i]);
     }
     const FloatBatch aimed_m = rays_.end_m;
-    StepControl stepping = stepping_in(layer);
+    StepControl stepping = flight_stepping(layer);
     stepping.most_steps = kStepsInRound;
     rays_.depth.fill(0);
     Footholds known = held_.in_layer(index);
@@ -281,19 +165,18 @@ class PathPool {
       keep(reached_.field.peak, load(&known.peak[i]));
       keep(reached_.field.step_m, load(&known.step_m[i]));
       keep(reached_.layer, splat(index));
+      if (none(hit)) continue;
       note(event_, kInCloud);
       const Uniform4 u = draw(i, 1U);
       const Float cos_sun = dot(load(rays_.direction, i), splat(scene_.sun));
-      if (is_graded(layer)) {
-        const Blunted lobe = blunted(layer, to_float(load(&bounces_[i])));
-        note(albedo_, lobe.albedo);
-        note(cosine_, sample_hg_cosine(lobe.asymmetry, u.a));
-        note(sun_share_, henyey_greenstein(min(cos_sun, 1.0F), lobe.asymmetry));
-      } else {
-        note(albedo_, layer.similar.albedo);
-        note(cosine_, sample_cosine(layer.similar.truncated, u.c, u.a));
-        note(sun_share_, phase_value(layer.similar.truncated.lobes, cos_sun));
-      }
+      const Float bounces = to_float(load(&bounces_[i]));
+      const Blunted lobe = blunted(layer, bounces);
+      const Mask is_exact = bounces <= exact_bounces(layer);
+      note(albedo_, lobe.albedo);
+      note(cosine_, select(is_exact, sample_cosine(layer.similar.truncated, u.a),
+                           sample_hg_cosine(lobe.asymmetry, u.a)));
+      note(sun_share_, select(is_exact, phase_value(layer.similar.truncated, cos_sun),
+                              henyey_greenstein(min(cos_sun, 1.0F), lobe.asymmetry)));
       // Each collision blurs the light further, up to about half a free path.
       const Float footprint_m = load(&rays_.footprint_m[i]);
       const float most_m = std::min(0.55F / layer.extinction_per_m, 30.0F);
@@ -338,6 +221,28 @@ class PathPool {
     return {reflectance, 0.0F, up, -sqrt(u.a)};
   }
 
+  /// A low sun's glitter lights far haze and bases from below.
+  [[nodiscard]] HWY_INLINE Bounce on_waves(Float3 up, Float3 direction, const Uniform4& u) const {
+    // Few paths would find the glitter of a calmer sea.
+    const Float variance = std::max(scene_.sea->slope_variance, 0.015F);
+    const Float3 sun = splat(scene_.sun);
+    const Float rise = max(-dot(direction, up), 0.0F);
+    const Float seen_area = facing_area(rise, variance * (1.0F - rise * rise)) * wave_share_;
+    const Float3 half = normalize(sun - direction);
+    const Float half_up = max(dot(half, up), 1e-3F);
+    const Float3 facet =
+        turn(up, 1.0F / sqrt(mul_add(quick_log(u.c), -2.0F * variance, 1.0F)), u.a);
+    const Float facing = max(-dot(direction, facet), 0.0F);
+    const Float3 mirrored = mul_add(facet, 2.0F * facing, direction);
+    const Float weight = water_reflectance(facing) * facing / (dot(facet, up) * seen_area);
+    return {
+        {weight, weight, weight},
+        glitter(1.0F / (half_up * half_up) - 1.0F, variance, half_up, dot(half, sun), seen_area) *
+            unshaded_share(dot(sun, up), variance),
+        mul_add(up, max(dot(mirrored, up) * -2.0F, 0.0F), mirrored),
+        1.0F};
+  }
+
   HWY_INLINE static void choose(Mask chosen, const Bounce& other, Bounce& bounce) {
     bounce = {select(chosen, other.weight, bounce.weight),
               select(chosen, other.sun_share, bounce.sun_share),
@@ -359,7 +264,8 @@ class PathPool {
       const Float3 up = place.up();
       choose(event <= kInAir, in_air(i, place.altitude_m, direction, cos_sun, u), b);
       choose(event <= kOnGround,
-             {splat(scene_.ground_albedo), max(dot(up, sun), 0.0F) / kPiF, up, sqrt(u.a)}, b);
+             {splat(ground_albedo_), max(dot(up, sun), 0.0F) / kPiF, up, sqrt(u.a)}, b);
+      if (scene_.sea) choose(event <= kOnWaves, on_waves(up, direction, u), b);
       if (!none(event <= kInSpace)) choose(event <= kInSpace, in_space(i, up, direction, u), b);
     }
     const Color before = load(weight_, i);
@@ -376,7 +282,8 @@ class PathPool {
     b.sun_share = select(paused, 0.0F, b.sun_share);
     // Paths that leave need the light table too, for what the clear ground sends up.
     store(select(event <= kInSpace, 1.0F, b.sun_share), &sun_share_[i]);
-    store(select(b.sun_share > 0.0F, kSureDepth - quick_log(luck.c), 0.0F), &shadow_limit_[i]);
+    store(select(b.sun_share > 0.0F, ShadowQueue::kSureDepth - quick_log(luck.c), 0.0F),
+          &shadow_limit_[i]);
   }
 
   /// Adds the light of the event, and replaces the path if it has ended.
@@ -394,14 +301,15 @@ class PathPool {
           from_sky + arriving * (sky - reflectance_.at(i) * light_.ground.at(i) * (1 / kPiF));
     } else if (event_[i] == kOnGround) {
       from_sky = from_sky + arriving * scene_.painted_ground;
-      arriving = arriving * scene_.ground_albedo;
+      arriving = arriving * ground_albedo_;
     }
     const Rgb sunlight = arriving * light_.sun.at(i) * sun_share_[i];
     const uint32_t period = shadow_period(bounces_[i]);
     const bool asks = period == 1 || (bounces_[i] + derive_seed(seed_, key_[i])) % period == 0;
     if (asks && shadow_limit_[i] > 0 && max_channel(sunlight) > 0)
-      ask_for_sun(i, sunlight * static_cast<float>(period),
-                  event_[i] == kInCloud ? path.by_cloud : path.by_others);
+      shadows_.add(rays_, reached_, i, bounces_[i] + 1, shadow_limit_[i],
+                   {sunlight * static_cast<float>(period),
+                    event_[i] == kInCloud ? &path.by_cloud : &path.by_others});
     if (std::ranges::count(kRouletteBounces, ++bounces_[i]) > 0)
       weight_.set(
           i, weight_.at(i) * (derive_seed(seed_ + bounces_[i], key_[i]) % 2 == 0 ? 2.0F : 0.0F));
@@ -426,6 +334,8 @@ class PathPool {
   std::span<LightPath> paths_;
   std::vector<Rgb> from_sky_;  // Apart, so that no sum depends on when shadows are traced.
   uint32_t next_ = 0;
+  float wave_share_ = 0;
+  Rgb ground_albedo_ = scene_.ground_albedo;
 
   // What a path carries.
   RaySegments rays_;
@@ -439,15 +349,7 @@ class PathPool {
   Vec3Batch cosines_{};
   LightBatch light_;
 
-  // The shadow rays that wait.
-  struct Sunlight {
-    Rgb unshaded;
-    Rgb* sum;
-  };
-  std::vector<Sunlight> waiting_;
-  std::vector<RaySegments> shadows_ = std::vector<RaySegments>(kShadowBatches);
-  std::array<Standing, kShadowBatches> shadow_starts_;
-  std::array<FloatBatch, kShadowBatches> shadow_limits_{}, shadow_depths_{}, next_bounces_{};
+  ShadowQueue shadows_{layers_, scene_.sun};
 };
 
 void run_paths(const TransportScene& scene, Clouds clouds, uint32_t seed,

@@ -12,9 +12,10 @@ struct LightPath {
   Vec3 origin_m;
   Vec3 direction;
   float footprint_m = 0;
-  uint32_t key = 0;  ///< With the seed, this alone decides its turns.
-  Rgb by_cloud;      ///< Sunlight that met a cloud first.
-  Rgb by_others;     ///< Sunlight that met the air or the ground first, and a painted sky's light.
+  uint32_t key = 0;   ///< With the seed, this alone decides its turns.
+  Rgb by_cloud = {};  ///< Sunlight that met a cloud first.
+  Rgb by_others =
+      {};  ///< Sunlight that met the air or the ground first, and a painted sky's light.
 };
 
 enum class Clouds : uint8_t { kPresent, kRemoved };

@@ -3,25 +3,14 @@
 namespace welkin {
 namespace {
 
-// The least that kept cumulus within 5% of the reference, under a high sun and at sunset.
-constexpr double kHighSunAsymmetry = 0.6;
-constexpr double kLowSunAsymmetry = 0.78;
-// About that of droplets. Any less shows in the rim of a cloud before the sun.
-constexpr double kCloseAsymmetry = 0.85;
-
-double mean_cosine(const PhaseLobes& lobes) { return legendre_moments(lobes, 2)[1]; }
-
-/// Thick cloud forgets the shape of the phase function, but a thin layer shows it.
-PhaseLobes truncated_lobes(const Medium& medium, double sun_cos_zenith, Fidelity fidelity) {
-  // Even a small turn takes a low sun's light out of the layer.
-  const double thick_asymmetry =
-      fidelity == Fidelity::kClose
-          ? kCloseAsymmetry
-          : std::lerp(kHighSunAsymmetry, kLowSunAsymmetry, sun_lowness(sun_cos_zenith));
-
-  constexpr double kThinDepth = 12;
-  if (medium.extinction_per_m * medium.bounds.height_m() <= kThinDepth) return medium.phase->smooth;
-  return {std::min(medium.phase->mean_cosine, thick_asymmetry)};
+/// A higher ceiling is more exact, but paths then collide more often and find the sun less easily.
+double ceiling_for(double sun_cos_zenith, Fidelity fidelity) {
+  // Each was tuned for the least error against the reference.
+  constexpr double kUnderHighSun = 0.7;
+  constexpr double kUnderLowSun = 3;  // Even a small turn takes its light out of the layer.
+  constexpr double kWhenClose = 8;
+  if (fidelity == Fidelity::kClose) return kWhenClose;
+  return std::lerp(kUnderHighSun, kUnderLowSun, sun_lowness(sun_cos_zenith));
 }
 
 }  // namespace
@@ -32,9 +21,31 @@ double sun_lowness(double sun_cos_zenith) {
   return std::clamp((kHighSine - std::abs(sun_cos_zenith)) / (kHighSine - kLowSine), 0.0, 1.0);
 }
 
+TruncatedPhase::TruncatedPhase(const PhaseTable& phase, double highest_per_sr)
+    : ceiling_per_sr(highest_per_sr), shares(kAngleBins) {
+  const std::vector<double>& edges = bin_edge_cosines();
+  double total = 0;
+  for (int bin = 0; bin < kAngleBins; ++bin) {
+    const double cosine = (edges[bin] + edges[bin + 1]) / 2;
+    const double value = phase.at(cosine);
+    // A corner would show as a ring round the sun.
+    const double excess = std::sqrt(std::sqrt(1 + square(square(value / ceiling_per_sr))));
+    total += shares[bin] = value / excess * bin_solid_angle_sr(bin);
+    mean_cosine += shares[bin] * cosine;
+  }
+  mean_cosine /= total;
+  for (double& share : shares) share /= total;
+  const AngleTable table(shares);
+  for (int i = 0; i < kEntries; ++i) {
+    const double share = i / (kEntries - 1.0);
+    by_chord[i] = static_cast<float>(table.at(1 - 2 * square(share)));
+    cosines[i] = static_cast<float>(table.sample_cosine(std::min(share, 1 - 1e-9)));
+  }
+}
+
 Similarity::Similarity(const Medium& medium, double sun_cos_zenith, Fidelity fidelity)
-    : truncated(truncated_lobes(medium, sun_cos_zenith, fidelity)),
-      peak(std::max(0.0, 1 - (1 - medium.phase->mean_cosine) / (1 - mean_cosine(truncated.lobes)))),
+    : truncated(*medium.phase, ceiling_for(sun_cos_zenith, fidelity)),
+      peak(std::max(0.0, 1 - (1 - medium.phase->mean_cosine) / (1 - truncated.mean_cosine))),
       extinction_scale(static_cast<float>(1 - medium.albedo * peak)),
       albedo(static_cast<float>(medium.albedo * (1 - peak) / extinction_scale)),
       sun_rise(sun_cos_zenith) {}

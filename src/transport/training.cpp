@@ -10,20 +10,29 @@
 #define HWY_TARGET_INCLUDE "transport/training.cpp"
 #include <hwy/foreach_target.h>
 
-#include "media/phase-inl.h"
+#include "transport/truncated-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
-/// Moves each flight to where it stopped, and turns it as the truncated lobe does.
-void scatter_segments(const PhaseSampler& phase, uint32_t seed, RaySegments& segments) {
-  for (int i = 0; i < segments.count; i += kLanes) {
-    const Uniform4 u = uniforms(seed, to_uint(count_from(i)), 0U);
-    const Float3 direction = load(segments.direction, i);
-    store(mul_add(direction, load(&segments.end_m[i]), load(segments.origin_m, i)),
-          segments.origin_m, i);
-    store(turn(direction, sample_cosine(phase, u.c, u.a), u.b), segments.direction, i);
+/// Turns each path as the truncated lobe does. Neighbours in the list share the directions out
+/// evenly, by a Kronecker sequence, which takes about a third off the variance.
+void scatter_paths(const TruncatedPhase& phase, uint32_t seed, std::span<LightPath> paths) {
+  for (size_t first = 0; first < paths.size(); first += kBatchSize) {
+    const auto count = static_cast<int>(std::min<size_t>(kBatchSize, paths.size() - first));
+    Vec3Batch directions{};
+    for (int i = 0; i < count; ++i) directions.set(i, paths[first + i].direction);
+    const Uniform4 shift = uniforms(seed, static_cast<uint32_t>(first), 0U);
+    for (int i = 0; i < count; i += kLanes) {
+      const auto even = [&](float step, Float start) {
+        const Float u = mul_add(count_from(i), step, start);
+        return u - floor(u);
+      };
+      const Float cosine = sample_cosine(phase, even(0.618034F, shift.a));
+      store(turn(load(directions, i), cosine, even(0.4142136F, shift.b)), directions, i);
+    }
+    for (int i = 0; i < count; ++i) paths[first + i].direction = directions.at(i);
   }
 }
 
@@ -34,7 +43,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace welkin {
 
-HWY_EXPORT(scatter_segments);
+HWY_EXPORT(scatter_paths);
 
 namespace {
 
@@ -48,9 +57,13 @@ struct Patches {
 
   [[nodiscard]] int count() const { return columns * rows; }
 
+  /// In Morton's order, which keeps neighbours together.
   [[nodiscard]] std::array<int, 2> cell_of(int patch, int ray) const {
-    return {patch % columns * kPatchSide + ray % kPatchSide,
-            patch / columns * kPatchSide + ray / kPatchSide};
+    const auto even_bits = [](int n) {
+      return (n & 1) | (n >> 1 & 2) | (n >> 2 & 4) | (n >> 3 & 8);
+    };
+    return {patch % columns * kPatchSide + even_bits(ray),
+            patch / columns * kPatchSide + even_bits(ray >> 1)};
   }
 
   void shoot(int patch, RandomSequence& random, RayBatch& rays) const {
@@ -74,7 +87,6 @@ void all_round(Vec2 point, int i, RayBatch& rays) {
 
 /// The stretch of a view ray that a sample is about.
 struct SampledFragment {
-  uint8_t ray;
   float start_m;
   float depth;
   Vec3 origin_m;
@@ -98,17 +110,24 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
     weight[ray] = random.next() < chance ? static_cast<float>(opacity / chance) : 0;
     wanted_depth[ray] = static_cast<float>(-std::log1p(-opacity * random.next()));
   }
-  Fragments picked;
-  std::vector<SampledFragment> stretches;
+  std::array<std::pair<const Fragments*, int>, kBatchSize> by_ray{};
   for (const Fragments& batch : pieces.batches) {
     for (int i = 0; i < batch.count; ++i) {
       const uint8_t ray = batch.ray[i];
-      if (weight[ray] == 0 || wanted_depth[ray] >= batch.depth_before[i] + batch.depth[i]) continue;
-      samples.weight[picked.count] = std::exchange(weight[ray], 0.0F);
-      picked.append(batch, i);
-      stretches.push_back({ray, batch.start_m[i], batch.depth[i], rays.origin_m(ray, scene.eye_m),
-                           rays.start_footprint_m()});
+      if (weight[ray] > 0 && by_ray[ray].first == nullptr &&
+          wanted_depth[ray] < batch.depth_before[i] + batch.depth[i])
+        by_ray[ray] = {&batch, i};
     }
+  }
+  Fragments picked;
+  std::vector<SampledFragment> stretches;
+  for (const auto& [batch, i] : by_ray) {
+    if (batch == nullptr) continue;
+    const uint8_t ray = batch->ray[i];
+    samples.weight[picked.count] = weight[ray];
+    picked.append(*batch, i);
+    stretches.push_back({batch->start_m[i], batch->depth[i], rays.origin_m(ray, scene.eye_m),
+                         rays.start_footprint_m()});
   }
   probe_fragments(scene, layer, pieces.total_depth, survey(scene, layer, {&picked, 1})[0], picked,
                   samples.probes);
@@ -220,45 +239,33 @@ void start_paths(const ScaledMedium& layer, const TrainingConfig& config, int ba
   RandomSequence random(seed, 0);
   const std::vector<FloatBatch> distances_m =
       find_collisions(layer, stepping, stretches, probes, random);
-  RaySegments segments;
-  for (int round = 0; round < std::ssize(distances_m); ++round) {
-    segments.count = 0;
-    std::array<uint8_t, kBatchSize> owners;
-    for (int i = 0; i < probes.count; ++i) {
-      if (round >= stretches[i].paths) continue;
-      owners[segments.count] = static_cast<uint8_t>(i);
-      segments.add(stretches[i].origin_m, probes.direction.at(i), 0);
-      segments.end_m[segments.count - 1] = distances_m[round][i];
-    }
-    HWY_DYNAMIC_DISPATCH(scatter_segments)
-    (layer.similar.truncated, derive_seed(seed, round + 1), segments);
-    const uint32_t first_key = static_cast<uint32_t>(batch * kMostPathsEach + round) * kBatchSize;
-    for (int i = 0; i < segments.count; ++i) {
-      const SampledFragment& stretch = stretches[owners[i]];
-      paths.push_back({segments.origin_m.at(i),
-                       segments.direction.at(i),
-                       segments.end_m[i] * stepping.footprint_per_m + stretch.start_footprint_m,
-                       first_key + stretch.ray,
-                       {},
-                       {}});
+  const size_t first = paths.size();
+  auto key = static_cast<uint32_t>(batch * kMostPathsEach) * kBatchSize;
+  for (int i = 0; i < probes.count; ++i) {
+    const SampledFragment& stretch = stretches[i];
+    for (int round = 0; round < stretch.paths; ++round) {
+      const float distance_m = distances_m[round][i];
+      paths.push_back(
+          {.origin_m = stretch.origin_m + probes.direction.at(i) * distance_m,
+           .direction = probes.direction.at(i),
+           .footprint_m = distance_m * stepping.footprint_per_m + stretch.start_footprint_m,
+           .key = key++});
     }
   }
+  HWY_DYNAMIC_DISPATCH(scatter_paths)
+  (layer.similar.truncated, seed, std::span(paths).subspan(first));
 }
 
 /// Takes a batch's paths, which are in the order in which they were started, off the front.
 void learn(std::span<const LightPath>& paths, std::span<const SampledFragment> stretches,
            float albedo, TrainingBatch& batch) {
-  for (int round = 0; round < kMostPathsEach; ++round) {
-    size_t taken = 0;
-    for (int i = 0; i < batch.probes.count; ++i) {
-      if (round >= stretches[i].paths) continue;
-      const float each = albedo / static_cast<float>(stretches[i].paths);
-      const LightPath& path = paths[taken++];
+  for (int i = 0; i < batch.probes.count; ++i) {
+    const float each = albedo / static_cast<float>(stretches[i].paths);
+    for (const LightPath& path : paths.first(stretches[i].paths)) {
       batch.by_cloud.set(i, batch.by_cloud.at(i) + path.by_cloud * each);
       batch.by_others.set(i, batch.by_others.at(i) + path.by_others * each);
     }
-    if (taken == 0) return;
-    paths = paths.subspan(taken);
+    paths = paths.subspan(stretches[i].paths);
   }
 }
 
@@ -314,7 +321,7 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
       layer.fidelity == Fidelity::kClose ? 3 : std::clamp(config.paths / 2000.0, 4.0, 8.0);
   const double rays = config.paths / paths_per_ray;
   const Patches in_view(config.view.aim, config.view.aspect, rays);
-  const Patches around(all_round, 2, std::min(rays / 3, 2e4));
+  const Patches around(all_round, 2, std::min(rays / 3, 6000.0));
   const bool has_eye = config.view.metres_per_rad == 0;
   std::vector<TrainingBatch> samples(in_view.count() + (has_eye ? around.count() : 0));
   std::vector<std::vector<SampledFragment>> stretches(samples.size());

@@ -47,6 +47,7 @@ TransportScene::TransportScene(std::vector<ScaledMedium> media, const Environmen
       top_m(environment.light.top_m),
       air(environment.atmosphere.medium),
       ground_albedo(clip_negative(filter_color(environment.atmosphere.medium.ground_albedo))),
+      sea(environment.sea),
       light(environment.light),
       dome(environment.dome) {
   const auto& painted_sky = environment.painted_sky;

@@ -46,6 +46,11 @@ struct TransportAir {
   float aerosol_scale_height_m;
 };
 
+struct TransportSea {
+  float slope_variance;
+  Rgb water_albedo;
+};
+
 /// What lies round the clouds. The tables reach to the top of the highest.
 struct Environment {
   const Atmosphere& atmosphere;
@@ -54,6 +59,7 @@ struct Environment {
   const HazeTable* haze;  ///< Null under a painted sky.
   /// Empty, or the radiance that stands in for sky and ground, by the cosine of the zenith angle.
   std::function<Rgb(double)> painted_sky;
+  std::optional<TransportSea> sea = {};
 };
 
 /// Points are relative to the ground under the camera.
@@ -70,8 +76,9 @@ struct TransportScene {
   double top_m;  ///< Of the highest layer.
   TransportAir air;
   Rgb ground_albedo;
-  Rgb painted_ground;  ///< Radiance.
-  Rgb painted_mean;    ///< The same, over all directions.
+  std::optional<TransportSea> sea;  ///< It stands in for the ground.
+  Rgb painted_ground;               ///< Radiance.
+  Rgb painted_mean;                 ///< The same, over all directions.
   const LightTable& light;
   const SkyDome& dome;
 };

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "media/fields/distance_tile.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/byte_lerp-inl.h"
 #include "core/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,13 +29,11 @@ void fill_tile_row(const DistanceGrid& grid, int row, DistanceTile& tile) {
 void blend_tile_cells(const TileCells& cells, int count, FloatBatch& distance_voxels) {
   for (int i = 0; i < count; i += kLanes) {
     const Float3 t = load(cells.fractions, i);
-    const auto face = [&](UInt word) {
-      return lerp(
-          lerp(to_float(word & 255U), to_float(shift_right<8>(word) & 255U), t.x),
-          lerp(to_float(shift_right<16>(word) & 255U), to_float(shift_right<24>(word)), t.x), t.z);
-    };
+    const ByteLerp up(t.z);
+    const auto face = [&](UInt word) { return lerp(up(word), up(shift_right<8>(word)), t.x); };
     const Float code = lerp(face(load(&cells.south[i])), face(load(&cells.north[i])), t.y);
-    store((code - DistanceGrid::kSurfaceCode) * (1 / DistanceGrid::kCodesPerVoxel),
+    store(mul_add(code, 1 / (ByteLerp::kGain * DistanceGrid::kCodesPerVoxel),
+                  -DistanceGrid::kSurfaceCode / DistanceGrid::kCodesPerVoxel),
           &distance_voxels[i]);
   }
 }
