@@ -1,4 +1,4 @@
-"""`standard` against the reference, on cloudy blocks. It fails past 5% in the mean or 10% RMS."""
+"""`standard` against the reference, on cloudy blocks. It fails past 3% in the mean or 7% RMS."""
 
 import shutil
 import statistics
@@ -25,6 +25,10 @@ CASES = {
                       "sky.aerosol.optical_depth=0.4"],
     "sun-rays": ["sun-rays", HG],
     "mackerel": ["mackerel", HG],
+    "altocumulus-low-sun": ["clear", "seed=41",
+                            'clouds=[{"type": "volumetric", "genus": "altocumulus"}]', HG,
+                            'camera={"azimuth_deg": 0, "elevation_deg": 20, "fov_deg": 60}',
+                            'sun={"azimuth_deg": 60, "elevation_deg": 8}'],
     "cirrus": ["cirrus"],
     "fly-through": ["fly-through", HG, "animation={}"],
     "orbit": ["orbit", HG, 'clouds.0={"type": "volumetric"}'],
@@ -38,13 +42,23 @@ CASES = {
 }
 COLUMNS, ROWS = 32, 18
 REFERENCE_SAMPLES = (96, 102)  # Another count gives a pixel other paths.
+# These take so many times the samples, since few of their paths find the sun.
+NOISY = {"dusk": 8, "halo": 6, "inside-a-deck": 4, "overcast": 3, "watery-sun": 3,
+         "cumulus-sunset": 2}
 
 
-def blocks(picture: Picture) -> list[float]:
-    side = len(picture) // ROWS
+def blocks(picture: Picture, split: int) -> list[float]:
+    """Its means in a grid that is `split` times as fine as the usual one."""
+    side = len(picture) // (ROWS * split)
     return [statistics.fmean(value for line in picture[y * side:(y + 1) * side]
                              for value in line[x * side:(x + 1) * side])
-            for y in range(ROWS) for x in range(COLUMNS)]
+            for y in range(ROWS * split) for x in range(COLUMNS * split)]
+
+
+def cloudy_blocks(pictures: list[Picture], opacity: Picture, split: int) -> list[list[float]]:
+    clouds = blocks(opacity, split)
+    return [[value for value, cloud in zip(blocks(picture, split), clouds) if cloud >= 0.3]
+            for picture in pictures]
 
 
 def reference(bench: Bench, name: str, scene: list[str], samples: int) -> Picture:
@@ -58,22 +72,26 @@ def reference(bench: Bench, name: str, scene: list[str], samples: int) -> Pictur
 
 def run(bench: Bench) -> None:
     missed = []
+    by_pixel = []
     for name, (preset, *changes) in CASES.items():
         if bench.cases and name not in bench.cases:
             continue
         scene = [preset, *(word for change in [*changes, "sun.disc=false"]
                            for word in ("--set", change))]
-        references = [reference(bench, name, scene, samples) for samples in REFERENCE_SAMPLES]
+        references = [reference(bench, name, scene, samples * NOISY.get(name, 1))
+                      for samples in REFERENCE_SAMPLES]
         bench.once(WELKIN, "render", *scene, "--size", "1280x720", "-o", "fast.exr",
                    "--pass", "opacity=opacity.exr")
-        opacity = blocks(luminance(bench.folder / "opacity.exr"))
-        ours, first, second = (
-            [value for value, cloud in zip(blocks(picture), opacity) if cloud >= 0.3]
-            for picture in [luminance(bench.folder / "fast.exr"), *references])
+        opacity = luminance(bench.folder / "opacity.exr")
+        pictures = [luminance(bench.folder / "fast.exr"), *references]
+        ours, first, second = cloudy_blocks(pictures, opacity, 1)
         mean = 2 * sum(ours) / sum(first + second) - 1
         error, noise = excess_error(ours, first, second)
-        row(f"`{name}`", f"mean {mean:+.1%}, blocks {error:.1%} RMS", f"noise {noise:.0%}")
-        if abs(mean) > 0.05 or error > 0.1:
+        by_pixel.append(excess_error(*cloudy_blocks(pictures, opacity, 4))[0])
+        row(f"`{name}`", f"mean {mean:+.1%}, blocks {error:.1%} RMS",
+            f"pixels {by_pixel[-1]:.1%}, noise in blocks {noise:.0%}")
+        if abs(mean) > 0.03 or error > 0.07:
             missed.append(name)
+    row("The median scene, by the reference's pixels", f"{statistics.median(by_pixel):.1%} RMS")
     if missed:
         sys.exit(f"standard quality is too far from the reference in {', '.join(missed)}")

@@ -12,7 +12,8 @@ Picture = list[list[float]]
 
 def luminance(path: Path) -> Picture:
     images = importlib.import_module("OpenImageIO")
-    pixels = images.ImageBuf(str(path)).get_pixels(images.FLOAT)
+    # An ImageBuf would come from a cache, if the file was rewritten within a second.
+    pixels = images.ImageInput.open(str(path)).read_image(images.FLOAT)
     rows: Picture = (pixels[..., :3] @ [0.2126, 0.7152, 0.0722]).tolist()
     return rows
 

@@ -23,6 +23,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
       std::clamp(1.0 * seen.width * seen.height, sun_is_scarce ? 1e6 : fewest, 8e6);
   // Paths grow more slowly than pixels: a larger picture needs finer light, but less so.
   const auto paths = [&](double share) {
+    if (sun_is_scarce) share *= 1 + sun_lowness(std::sin(radians(depth_deg)));
     return static_cast<int>(share * kPathsPerFourthRootPixel * std::pow(pixels, 0.25));
   };
   // A grid's paths go only where the cloud is, and a large grid makes each of them costly.
@@ -40,11 +41,11 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
     const double air_scale =
         std::lerp(scale, std::sqrt(scale), sun_lowness(std::sin(radians(depth_deg))));
     constexpr int kFewestPaths = 7800;
-    return {.paths = std::max(paths(square(scale) * std::sqrt(scale) / 6), kFewestPaths),
+    return {.paths = std::max(paths(square(scale) * std::sqrt(scale) / 9), kFewestPaths),
             .air_paths = static_cast<int>(16000 * square(air_scale)),
-            .first_depth = scale < 0.5 ? 1.15F
-                           : scale < 1 ? 0.7F
-                                       : 0.55F,
+            .first_depth = scale == 1 || camera.is_parallel() ? 0.55F
+                           : scale < 0.5                      ? 1.15F
+                                                              : 0.7F,
             .shade_detail = 0.35 * std::max(air_scale, 0.4),
             .spans = camera.is_parallel() ? Fragmentation().spans
                      : scale < 0.5        ? 3

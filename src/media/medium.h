@@ -64,6 +64,7 @@ struct Medium {
   double albedo = 1;
   std::shared_ptr<const PhaseTable> phase = {};
   Vec3 anchor_m = {};  ///< A point on the map that drifts with it.
+  bool is_rain = false;
 };
 
 }  // namespace welkin

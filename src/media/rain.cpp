@@ -190,12 +190,14 @@ Medium shed_rain(const Rain& rain, const Medium& cloud, const CloudLayerPlan& pl
   bounds.box = box_in_world(
       {{-reach_m, -reach_m, bounds.low_m - middle_m.z}, {reach_m, reach_m, field.top_m}}, middle_m,
       bounds.planet_radius_m);
-  return {bounds,
-          {middle_m},
-          [field](const FieldPoints& points, FieldValues& values) {
-            HWY_DYNAMIC_DISPATCH(sample_rain)(field, points, values);
-          },
-          HWY_NAMESPACE::kHeaviestStreak * rain_extinction_per_m(rain.mm_per_h)};
+  return {.bounds = bounds,
+          .placement = {middle_m},
+          .field =
+              [field](const FieldPoints& points, FieldValues& values) {
+                HWY_DYNAMIC_DISPATCH(sample_rain)(field, points, values);
+              },
+          .extinction_per_m = HWY_NAMESPACE::kHeaviestStreak * rain_extinction_per_m(rain.mm_per_h),
+          .is_rain = true};
 }
 
 }  // namespace welkin

@@ -21,7 +21,7 @@ class AngleTally {
 
   /// Adds it to one band, through a Gaussian whose width is a function of the angle.
   template <class Width>
-  void spread(const Width& width_rad, int band, Pattern& pattern) const {
+  void spread(const Width& width_rad, int band, Pattern& pattern, double share = 1) const {
     const std::vector<double>& edges_rad = bin_edges_rad();
     std::vector<double> radiance(kSteps);
     for (int step = 0; step < kSteps; ++step) {
@@ -40,7 +40,7 @@ class AngleTally {
     for (int bin = 0; bin < kAngleBins; ++bin) {
       const Between at = locate((edges_rad[bin] + edges_rad[bin + 1]) / 2 / kStepRad - 0.5, kSteps);
       pattern.shares[bin][band] +=
-          bin_solid_angle_sr(bin) *
+          share * bin_solid_angle_sr(bin) *
           std::lerp(radiance[at.index], radiance[at.index + 1], double{at.fraction});
     }
   }
@@ -127,10 +127,14 @@ Pattern regular_rays() {
       const double edge_rad = halo_radius_rad(kWedgesRad[wedge], indices[band]);
       const auto width_rad = [&](double angle_rad) {
         const double beyond_rad = angle_rad - edge_rad;
-        return radians(0.33) +
+        return radians(0.2) +
                (beyond_rad > 0 && beyond_rad < 0.7 ? std::min(0.16 * beyond_rad, 0.02) : 0);
       };
-      halos[wedge][band].spread(width_rad, band, pattern);
+      // Small crystals diffract far more. They make the halo as broad and pale as in photographs.
+      constexpr double kSmallCrystalShare = 0.7;
+      halos[wedge][band].spread(width_rad, band, pattern, 1 - kSmallCrystalShare);
+      halos[wedge][band].spread([](double) { return radians(1.4); }, band, pattern,
+                                kSmallCrystalShare);
     }
   }
   // What passes through parallel faces is still diffracted by them.

@@ -12,17 +12,25 @@ constexpr double kAzimuthStepRad = kPi / kAzimuths;
 // Standard deviations, the sun's width included. A tilt turns reflected light twice as far as
 // itself, and refracted light far less.
 constexpr double kSidewaysRad = radians(0.3);
-constexpr double kRefractedRad = radians(1.1);
+constexpr double kRefractedRad = radians(1.4);
 constexpr double kReflectedRad = radians(2.2);
+// Small plates diffract further, which pales a sun dog and draws it out.
+constexpr double kSmallPlatesRad = radians(1.5);
+constexpr double kSmallShare = 0.6;
 constexpr double kWidthsShown = 4;
 
 /// Blurs along the ring, on which 0 and 180 degrees are mirrors.
 std::vector<Bands> blur_azimuths(const std::vector<Bands>& energies, double width_rad) {
-  const int reach = std::min(static_cast<int>(3 * width_rad / kAzimuthStepRad) + 1, kAzimuths - 1);
+  const double wide_rad = std::hypot(width_rad, kSmallPlatesRad);
+  const int reach = std::min(static_cast<int>(3 * wide_rad / kAzimuthStepRad) + 1, kAzimuths - 1);
   std::vector<double> weights;
   double total = 0;
-  for (int i = -reach; i <= reach; ++i)
-    total += weights.emplace_back(std::exp(-square(i * kAzimuthStepRad / width_rad) / 2));
+  for (int i = -reach; i <= reach; ++i) {
+    const auto bell = [&](double rad) {
+      return std::exp(-square(i * kAzimuthStepRad / rad) / 2) / rad;
+    };
+    total += weights.emplace_back(std::lerp(bell(width_rad), bell(wide_rad), kSmallShare));
+  }
   std::vector<Bands> blurred(kAzimuths);
   for (int to = 0; to < kAzimuths; ++to) {
     for (int i = -reach; i <= reach; ++i) {
@@ -107,9 +115,9 @@ PlateHalos::PlateHalos(double sun_elevation_rad) {
     ring.low_sine = std::sin(std::max(low_rad - kWidthsShown * ring.width_rad, -kPi / 2));
     ring.high_sine = std::sin(std::min(high_rad + kWidthsShown * ring.width_rad, kPi / 2));
     // The arcs have no edges along them to keep, so there the blur also hides the rays' noise.
+    const double round_ring = std::max(std::cos((low_rad + high_rad) / 2), 0.05);
     ring.energies =
-        blur_azimuths(tally.energies[i], (i < 2 ? kSidewaysRad : radians(2)) /
-                                             std::max(std::cos((low_rad + high_rad) / 2), 0.05));
+        blur_azimuths(tally.energies[i], (i < 2 ? kSidewaysRad : radians(2)) / round_ring);
     for (int band = 0; band < kBlockSize; ++band) {
       const double round = std::max(std::cos(ring.elevation_rad[band]), ring.width_rad);
       const double step_sr = 2 * kAzimuthStepRad * round * std::sqrt(2 * kPi) * ring.width_rad;

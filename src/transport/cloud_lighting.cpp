@@ -6,9 +6,8 @@ namespace welkin {
 
 CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlend>& fits,
                              const ProgressCallback& on_progress)
-    : scene_(job.make_scene()) {
-  const std::vector<ShadowMap> maps = job.map_shadows(scene_);
-  fits_ = fits ? *fits : FitBlend{std::make_shared<LightFit>(job, scene_, maps, on_progress)};
+    : scene_(job.make_scene()), maps_(job.map_shadows(scene_)) {
+  fits_ = fits ? *fits : FitBlend{std::make_shared<LightFit>(job, scene_, maps_, on_progress)};
   for (size_t i = 0; i < job.bodies.size(); ++i) {
     const ScaledMedium& layer = scene_.layers[i];
     const std::optional<TableLight>& atlas = job.bodies[i].atlas;
@@ -34,7 +33,7 @@ CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlen
     for (int i = 0; i < count; ++i)
       factors.set(i, lerp(factors.at(i), later.at(i), fits_.second_share));
   };
-  air_shade_.emplace(scene_, maps, *job.environment.haze, *air_light_, correct,
+  air_shade_.emplace(scene_, maps_, *job.environment.haze, *air_light_, correct,
                      job.budget.shade_detail);
 }
 
@@ -61,7 +60,7 @@ std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {
       for (Fragments& batch : pieces.batches) light_puffs(scene_, layer, *lighting.atlas, batch);
       continue;
     }
-    const std::vector<Surroundings> around = survey(scene_, layer, pieces.batches);
+    const std::vector<Surroundings> around = survey(scene_, layer, maps_, pieces.batches);
     Probes probes;
     for (size_t n = 0; n < around.size(); ++n) {
       Fragments& batch = pieces.batches[n];

@@ -42,6 +42,7 @@ class CloudLighting {
   void add_diffuse_light(size_t layer, const Probes& probes, Fragments& batch) const;
 
   TransportScene scene_;
+  std::vector<ShadowMap> maps_;
   FitBlend fits_;
   std::vector<Lighting> lightings_;  // The nearest first, since it can hide the others.
   std::optional<AirShade> air_shade_;

@@ -49,9 +49,10 @@ HWY_INLINE Blunted blunted(const ScaledMedium& layer, Float bounces) {
 
 inline StepControl flight_stepping(const ScaledMedium& layer) {
   constexpr float kBlurPerM = 0.25F;
-  // Paths wander through memory, where fine noise costs them most and tells them least.
-  constexpr float kCoarseness = 2.5F;
-  return layer.blurring(kBlurPerM, layer.fidelity == Fidelity::kClose ? 1 : kCoarseness);
+  // Paths wander through memory, where fine noise costs them most. A draft's coarseness makes
+  // altocumulus under a low sun 6% too dark.
+  const float coarseness = layer.haste > 1 ? 2.5F : 1.2F;
+  return layer.blurring(kBlurPerM, layer.fidelity == Fidelity::kClose ? 1 : coarseness);
 }
 
 /// What is known of one layer where each flight starts.

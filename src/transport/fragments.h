@@ -30,6 +30,9 @@ struct CutLayer {
   FloatBatch total_depth{};        ///< By ray, as far as it was followed.
 };
 
+/// Rain takes few pieces, since each has the mean of the shadows along it.
+inline constexpr float kRainSpans = 8;
+
 struct Fragmentation {
   float extinction_per_m = 0;
   float first_depth = 0;  ///< Pieces further in are thicker, since they show less.

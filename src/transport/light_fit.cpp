@@ -19,10 +19,11 @@ TransportScene LightingJob::make_scene() const {
 
 Fragmentation LightingJob::fragmentation_of(const ScaledMedium& layer) const {
   if (layer.fidelity == Fidelity::kUsual)
-    return {.extinction_per_m = layer.extinction_per_m,
-            .first_depth = budget.first_depth,
-            .coarsest_rad = view.coarsest_rad,
-            .spans = budget.spans};
+    return {
+        .extinction_per_m = layer.extinction_per_m,
+        .first_depth = budget.first_depth,
+        .coarsest_rad = view.coarsest_rad,
+        .spans = layer.medium.is_rain && environment.haze != nullptr ? kRainSpans : budget.spans};
   // Tuned for the rim of a cloud before the sun, whose light changes quickly along a ray.
   return {.extinction_per_m = layer.extinction_per_m,
           .first_depth = budget.first_depth / 3,
@@ -45,15 +46,16 @@ LightFit::LightFit(const LightingJob& job, const TransportScene& scene,
     : layers(job.bodies.size()) {
   constexpr double kPathsPerFinestCell = 200;
   constexpr double kPathsPerCloseCell = 60;
+  constexpr double kSharing = 0.75;  // At 1, several layers would take only the paths of one.
   const auto count = static_cast<double>(layers.size());
   for (size_t i = 0; i < layers.size(); ++i) {
     if (job.bodies[i].atlas) continue;
     const ScaledMedium& layer = scene.layers[i];
     const bool is_close = layer.fidelity == Fidelity::kClose;
-    TrainingConfig config{
-        job.view, job.fragmentation_of(layer),
-        static_cast<int>((is_close ? job.budget.close_paths : job.budget.paths) / std::sqrt(count)),
-        derive_seed(job.seed, i + 1)};
+    TrainingConfig config{job.view, job.fragmentation_of(layer),
+                          static_cast<int>((is_close ? job.budget.close_paths : job.budget.paths) /
+                                           std::pow(count, kSharing)),
+                          derive_seed(job.seed, i + 1), maps};
     if (is_close) frame_cloud(scene, layer, config);
     const auto done = static_cast<double>(i);
     const auto samples = gather_training_samples(

@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "media/bounds-inl.h"
+#include "transport/shadow_map-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -49,8 +50,35 @@ void take_depths(std::span<RaySegments> marched, FloatBatch Surroundings::*part,
   }
 }
 
+/// A piece of rain is longer than the shadows that cross it. Lit at one point, it would show slices
+/// of them, so it takes their mean along its length.
+void shade_rain(const TransportScene& scene, const ScaledMedium& rain,
+                std::span<const ShadowMap> maps, const Fragments& batch, FloatBatch& depth) {
+  constexpr int kPoints = 8;
+  const auto span_m = static_cast<float>(rain.medium.bounds.height_m()) / kRainSpans;
+  for (int i = 0; i < batch.count; i += kLanes) {
+    const Float distance_m = load(&batch.distance_m[i]);
+    const Float half_m =
+        min(distance_m - load(&batch.start_m[i]), mul_add(distance_m, 0.04F, 1.3F * span_m));
+    Float sum = 0.0F;
+    for (int n = 0; n < kPoints; ++n) {
+      const Float3 point_m =
+          mul_add(load(batch.direction, i), half_m * splat((2 * n + 1.0) / kPoints - 1),
+                  load(batch.point_m, i));
+      const Located place = locate_on_planet(point_m, scene.planet_m);
+      Float through = 1.0F;
+      for (size_t other = 0; other < maps.size(); ++other) {
+        if (&scene.layers[other] != &rain) through *= sunlight_at(maps[other], point_m, place);
+      }
+      sum += through;
+    }
+    store(max(-quick_log(mul_add(sum, 1.0F / kPoints, std::exp(-kDeepestSharp))), 0.0F), &depth[i]);
+  }
+}
+
 void march_to_sun(const TransportScene& scene, const ScaledMedium& layer,
-                  std::span<const Fragments> batches, std::span<Surroundings> found) {
+                  std::span<const ShadowMap> maps, std::span<const Fragments> batches,
+                  std::span<Surroundings> found) {
   constexpr float kGrowthPerM = 0.1F;
   const float blur_per_depth_m = std::min(0.2F / layer.extinction_per_m, 8.0F) * sharp_share(layer);
   std::vector<RaySegments> segments =
@@ -62,6 +90,11 @@ void march_to_sun(const TransportScene& scene, const ScaledMedium& layer,
               &to.footprint_m[i]);
       });
   for (const bool own : {true, false}) {
+    if (!own && layer.medium.is_rain && !maps.empty()) {
+      for (size_t n = 0; n < batches.size(); ++n)
+        shade_rain(scene, layer, maps, batches[n], found[n].other_sun_depth);
+      return;
+    }
     for (const ScaledMedium& other : scene.layers) {
       if ((&other == &layer) != own) continue;
       // Another layer lies further off, and so its shadow is softer.
@@ -130,9 +163,10 @@ void feel_around(const TransportScene& scene, const ScaledMedium& layer, const F
 }
 
 std::vector<Surroundings> survey_batches(const TransportScene& scene, const ScaledMedium& layer,
+                                         std::span<const ShadowMap> maps,
                                          std::span<const Fragments> batches) {
   std::vector<Surroundings> found(batches.size());
-  march_to_sun(scene, layer, batches, found);
+  march_to_sun(scene, layer, maps, batches, found);
   march_softly(scene, layer, batches, found);
   for (size_t n = 0; n < batches.size(); ++n)
     feel_around(scene, layer, batches[n], found[n].soft_densities);
@@ -149,8 +183,9 @@ namespace welkin {
 HWY_EXPORT(survey_batches);
 
 std::vector<Surroundings> survey(const TransportScene& scene, const ScaledMedium& layer,
+                                 std::span<const ShadowMap> maps,
                                  std::span<const Fragments> batches) {
-  return HWY_DYNAMIC_DISPATCH(survey_batches)(scene, layer, batches);
+  return HWY_DYNAMIC_DISPATCH(survey_batches)(scene, layer, maps, batches);
 }
 
 }  // namespace welkin

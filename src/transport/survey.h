@@ -2,6 +2,7 @@
 #pragma once
 
 #include "transport/fragments.h"
+#include "transport/shadow_map.h"
 
 namespace welkin {
 
@@ -18,8 +19,9 @@ struct Surroundings {
   std::array<FloatBatch, 4> soft_densities;
 };
 
-/// For fragments of this layer.
+/// For fragments of this layer. There is a map for each layer, or none at all.
 std::vector<Surroundings> survey(const TransportScene& scene, const ScaledMedium& layer,
+                                 std::span<const ShadowMap> maps,
                                  std::span<const Fragments> batches);
 
 }  // namespace welkin

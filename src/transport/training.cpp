@@ -96,11 +96,11 @@ struct SampledFragment {
 
 /// Picks one fragment of each ray, by its share in what the ray sees.
 std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const ScaledMedium& layer,
-                                            const Fragmentation& cut, const RayBatch& rays,
+                                            const TrainingConfig& config, const RayBatch& rays,
                                             RandomSequence& random, TrainingBatch& samples) {
   FloatBatch end_m;
   find_ground(scene, rays, end_m);
-  const CutLayer pieces = cut_layer(scene, layer.medium, cut, rays, end_m);
+  const CutLayer pieces = cut_layer(scene, layer.medium, config.cut, rays, end_m);
   FloatBatch wanted_depth;
   FloatBatch weight;
   for (int ray = 0; ray < kBatchSize; ++ray) {
@@ -129,8 +129,8 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
     stretches.push_back({batch->start_m[i], batch->depth[i], rays.origin_m(ray, scene.eye_m),
                          rays.start_footprint_m()});
   }
-  probe_fragments(scene, layer, pieces.total_depth, survey(scene, layer, {&picked, 1})[0], picked,
-                  samples.probes);
+  probe_fragments(scene, layer, pieces.total_depth,
+                  survey(scene, layer, config.maps, {&picked, 1})[0], picked, samples.probes);
   return stretches;
 }
 
@@ -161,7 +161,7 @@ double needed_share(const ScaledMedium& layer, std::span<const TrainingBatch> sa
     coverage += batch.probes.count / (1.0 * kBatchSize * static_cast<double>(samples.size()));
   const double depth = layer.extinction_per_m * layer.medium.bounds.height_m();
   return std::min(std::sqrt(coverage / kUsualCoverage), 1.0) *
-         std::clamp(std::sqrt(kUsualDepth / depth), 0.5, 1.0);
+         std::clamp(std::sqrt(kUsualDepth / depth), 0.3, 1.0);
 }
 
 /// Returns how many paths it has shared out.
@@ -333,12 +333,12 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
     batch_rays.footprint = config.view.footprint;
     batch < in_view.count() ? in_view.shoot(batch, random, batch_rays)
                             : around.shoot(batch - in_view.count(), random, batch_rays);
-    stretches[batch] = pick_fragments(scene, layer, config.cut, batch_rays, random, samples[batch]);
+    stretches[batch] = pick_fragments(scene, layer, config, batch_rays, random, samples[batch]);
     picking.finish_task();
   });
   const int shared = share_paths(scene, layer, config.paths, samples, stretches);
   // The last few paths of a task leave lanes idle, so tasks are as large as the threads allow.
-  constexpr int kMostTaskPaths = 30000;
+  constexpr int kMostTaskPaths = 50000;
   const int tasks =
       std::min(batches, thread_count() * std::max(thread_count() > 1 ? 3 : 1,
                                                   shared / (kMostTaskPaths * thread_count())));

@@ -34,6 +34,7 @@ struct TrainingConfig {
   Fragmentation cut;
   int paths = 0;
   uint32_t seed = 0;
+  std::span<const ShadowMap> maps = {};
 };
 
 /// Crops the view to the part that shows this layer, and takes fewer paths for a small part.

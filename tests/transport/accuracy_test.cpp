@@ -50,15 +50,17 @@ TEST_CASE("whole skies match the reference block by block") {
       Changes{"clouds.0.genus=cumulus", "sun.elevation_deg=60", "sky.aerosol.optical_depth=0.3"},
       Changes{"clouds.0.genus=stratocumulus", "sun.elevation_deg=25"},
       Changes{"clouds.0.genus=altocumulus", "sun.elevation_deg=8", "sun.azimuth_deg=60"},
-      Changes{"clouds.0.genus=cirrus", "sun.elevation_deg=40"});
+      Changes{"clouds.0.genus=cirrus", "sun.elevation_deg=40"},
+      Changes{"clouds.0.genus=stratocumulus", "clouds.0.cover=0.5", "clouds.0.rain_mm_per_h=8",
+              "sun.elevation_deg=20", "sun.azimuth_deg=50", "ground.type=sea"});
   CAPTURE(changes);
   const Image ours = render_again(kSky, changes).image;
   changes.insert(changes.end(),
                  {"quality=reference", R"(image={"width": 64, "height": 32, "samples": 64})"});
   const Image truth = trace_image(world_of(settings_of(kSky, changes)), {});
   const Errors errors = errors_of(block_luminances(ours), block_luminances(truth));
-  CHECK(errors.mean == within(0, 0.05));
-  CHECK(errors.rms < 0.1);
+  CHECK(errors.mean == within(0, 0.03));
+  CHECK(errors.rms < 0.07);
 }
 
 TEST_CASE("two cameras agree on the same directions") {

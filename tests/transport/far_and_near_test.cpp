@@ -10,7 +10,7 @@ TEST_CASE("cumulus is as bright from orbit as from an aircraft") {
     // The angle is set between the clouds' tops and their bases.
     const double fov_deg = 2 * degrees(std::atan(kHalfWidthM / (altitude_m - 1500)));
     return mean_color(
-               render_again(R"({"image": {"width": 32, "height": 32}, "ground": {"type": "black"},
+               render_again(R"({"image": {"width": 96, "height": 96}, "ground": {"type": "black"},
           "sky": {"air_density": 0, "ozone_du": 0, "aerosol": {"optical_depth": 0}},
           "clouds": [{"type": "volumetric", "cover": 0.5}]})",
                             {fmt::format(R"(camera={{"elevation_deg": -90, "altitude_m": {},
@@ -19,7 +19,7 @@ TEST_CASE("cumulus is as bright from orbit as from an aircraft") {
                    .image)
         .g;
   };
-  CHECK(brightness(400e3) == near(brightness(30e3), 0.08));
+  CHECK(brightness(400e3) == near(brightness(30e3), 0.05));
 }
 
 TEST_CASE("the haze before a near cloud has no line at eye level") {
