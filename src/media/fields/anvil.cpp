@@ -15,13 +15,13 @@ namespace {
 
 // Tuned by eye against photographs of anvils from the air and from orbit. Heights are the storm's.
 constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
-constexpr float kAnvilTop = 0.96F;
+constexpr float kAnvilTop = 0.93F;
 constexpr float kAnvilRimThickness = 0.07F;
-constexpr float kAnvilFunnel = 0.62F;  // How far it would reach down the tower's axis.
+constexpr float kAnvilFunnel = 0.7F;  // How far it would reach down the tower's axis.
 constexpr float kAnvilRoughness = 0.3F;
 constexpr float kAnvilThreads = 0.22F;  // As a share of that.
-constexpr float kAnvilEdge = 0.018F;
-constexpr float kIceAtRim = 0.1F;
+constexpr float kAnvilEdge = 0.023F;
+constexpr float kIceAtRim = 0.11F;
 constexpr float kIceAtTower = 0.3F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
@@ -33,7 +33,7 @@ HWY_INLINE Float way_to_rim(Float3 p, Float spread, Float own) {
                       parabolic_wave(mul_add(p.y, 1.3F, mul_add(p.z, 1.5F, own * 0.37F)));
   // The outflow leaves at several levels, which steps the underside.
   const Float steps = parabolic_wave(mul_add(p.z, 4.5F, mul_add(lobes, 0.35F, own * 0.61F)));
-  return mul_add(steps, 0.06F, mul_add(lobes, 0.09F, 1.1F)) *
+  return mul_add(steps, 0.045F, mul_add(lobes, 0.09F, 1.08F)) *
          (sqrt(mul_add(mul_add(p.x, p.x, p.y * p.y), kSquash, along * along)) - along) /
          (mul_add(spread, 0.75F, 0.25F) * kSquash);
 }
@@ -75,7 +75,7 @@ void find_anvils(const AnvilPoints& anvils, int count, FieldValues& values, Near
     const Float clear_m =
         select(spread > 0.0F,
                (-depth - kAnvilReach) * 0.42F * min(height_m, load(&anvils.radius_m[i])), kFarM);
-    store(min(load(&values.step_m[i]), mul_add(height_m, 1 / 70.0F, max(clear_m, 0.0F))),
+    store(min(load(&values.step_m[i]), mul_add(height_m, 1 / 90.0F, max(clear_m, 0.0F))),
           &values.step_m[i]);
     store(min(load(&values.majorant_m[i]), clear_m * 0.4F), &values.majorant_m[i]);
     // Within the tower, the ice makes no difference.
@@ -110,7 +110,7 @@ void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int all_p
   for (int i = 0; i < count; i += kLanes) {
     const Float3 p = load(in_lumps, i);
     // Ice falls out in threads, which the shear slants.
-    store(Float3{p.z * 1.6F, mul_add(p.z, 1.3F, p.x * 3.1F), p.y * 2.9F}, in_lumps, i);
+    store(Float3{p.z * 0.9F, mul_add(p.z, 0.8F, p.x * 2.6F), p.y * 1.4F}, in_lumps, i);
   }
   noise.look(in_lumps.x.data(), in_lumps.y.data(), in_lumps.z.data(), count, threads);
   FloatBatch insides, peaks;
@@ -120,14 +120,15 @@ void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int all_p
     const Float push =
         mul_add(load(&lumps.second[i]) - 0.5F, 0.3F,
                 mul_add(0.5F - load(&lumps.first[i]), mul_add(in, 0.75F, 0.1F), fibre * 0.7F));
-    const Float fine = mul_add(0.5F - load(&threads.first[i]), in, load(&threads.second[i]) - 0.5F);
+    const Float fine =
+        mul_add(0.5F - load(&threads.first[i]), 0.5F * in, load(&threads.second[i]) - 0.5F);
     const Float moved = mul_add(fine, kAnvilThreads, push) * kAnvilRoughness;
     // Upwind the outflow is young and hard. Downwind it has had time to thin and to fray.
     const Float age = ease(saturate(mul_add(near.get(kAnvilX, i), 0.75F, 0.1F)));
     store((near.get(kAnvilDepth, i) + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F)) /
               (mul_add(age, 3.0F, 1.0F) * kAnvilEdge),
           &insides[i]);
-    store(min(mul_add(in * in, kIceAtTower, mul_add(age, -0.75F * kIceAtRim, kIceAtRim)) *
+    store(min(mul_add(in * in, kIceAtTower, mul_add(age, -0.5F * kIceAtRim, kIceAtRim)) *
                   clamp(mul_add(fibre, 3.0F, 1.0F), 0.3F, 1.6F),
               1.0F) *
               near.get(kAnvilIce, i),
