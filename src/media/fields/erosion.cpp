@@ -204,6 +204,7 @@ class Carver {
 
 // The longest steps that drew no contours on near wisps: in cells, and as shares of the distance.
 constexpr float kShortestStep = 1 / 70.0F;
+constexpr float kShortestStepM = 4;  // Large cells have no longer free paths than small ones.
 constexpr float kLongestStep = 1 / 25.0F;
 constexpr float kLeastTrust = 0.3F;
 constexpr float kMostTrust = 0.7F;
@@ -227,11 +228,12 @@ void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
   }
   if (strength > 0) Carver(erosion, body, uncertainties_m).run(points);
 
+  const float shortest_m = std::min(cell_m * kShortestStep, kShortestStepM);
   const float least_trust = strength > 0 ? kLeastTrust : kMostTrust;
   for (int i = 0; i < count; i += kLanes) {
     const Float distance_m = max(load(&body.distance_m[i]), load(&least_m[i]));
     const Float footprint_m = load(&points.footprint_m[i]);
-    const Float finest_m = clamp(footprint_m * 3.0F, cell_m * kShortestStep, cell_m * kLongestStep);
+    const Float finest_m = clamp(footprint_m * 3.0F, shortest_m, cell_m * kLongestStep);
     // Noise steepens the distance, so steps trust less of it, and least where slices would show.
     const Float outside_m = distance_m - load(&uncertainties_m[i]);
     const Float near_trust =
