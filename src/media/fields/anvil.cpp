@@ -49,7 +49,8 @@ HWY_INLINE Float depth_in_anvil(Float out, Float z, Float spread) {
              (1.0F - out) * 0.35F);
 }
 
-constexpr float kAnvilReach = 0.06F;  // The noise moves the surface out no further.
+constexpr float kAnvilStep = 1 / 240.0F;  // Longer ones draw contours on the underside.
+constexpr float kAnvilReach = 0.06F;      // The noise moves the surface out no further.
 
 enum AnvilItem : uint8_t {
   kAnvilPoint,
@@ -75,7 +76,7 @@ void find_anvils(const AnvilPoints& anvils, int count, FieldValues& values, Near
     const Float clear_m =
         select(spread > 0.0F,
                (-depth - kAnvilReach) * 0.42F * min(height_m, load(&anvils.radius_m[i])), kFarM);
-    store(min(load(&values.step_m[i]), mul_add(height_m, 1 / 90.0F, max(clear_m, 0.0F))),
+    store(min(load(&values.step_m[i]), mul_add(height_m, kAnvilStep, max(clear_m, 0.0F))),
           &values.step_m[i]);
     store(min(load(&values.majorant_m[i]), clear_m * 0.4F), &values.majorant_m[i]);
     // Within the tower, the ice makes no difference.
