@@ -119,14 +119,19 @@ void fit_deck(const EpwHour& hour, LevelLight wanted, LevelLight clear, SkyGauge
   LayerDraft& deck = sky.layers.emplace_back(main_layer(hour, 1));
   deck.note += " Its extinction is fitted to the row's light.";
   const auto set = [&](double thinness) { deck.extinction_per_m = std::exp(-thinness); };
-  const auto miss = [&](double thinness) {
+  const auto miss = [&](double thinness, const char* quality = "draft") {
     set(thinness);
-    return std::log((level_light(gauge.render(sky), wanted.is_lux).global() + 1e-9) /
+    return std::log((level_light(gauge.render(sky, quality), wanted.is_lux).global() + 1e-9) /
                     wanted.global());
   };
   // Two streams pass 1 / (1 + 0.11 depth), and a deck has about 300 m of its densest cloud.
   const double depth = std::clamp((0.9 * clear.global() / wanted.global() - 1) / 0.11, 3.0, 300.0);
-  set(fit_rising(miss, -std::log(depth / 300), 0, -std::log(0.002), 0.55, kLightTolerance));
+  constexpr double kSlope = 0.55;
+  const double thinnest = -std::log(0.002);
+  const double rough =
+      fit_rising(miss, -std::log(depth / 300), 0, thinnest, kSlope, kLightTolerance);
+  // Few of a draft's paths get through a deck, so it can be a tenth out.
+  set(std::clamp(rough - miss(rough, "standard") / kSlope, 0.0, thinnest));
 }
 
 /// Skies with one direct light, from the darkest at a brightness of -1 to the brightest at 2. Up to

@@ -23,9 +23,9 @@ double SkyGauge::cloud_cover(const SkyDraft& draft) {
   return measure_cloud_cover(world, true).total;
 }
 
-RenderedFrame SkyGauge::render(const SkyDraft& draft) {
+RenderedFrame SkyGauge::render(const SkyDraft& draft, const char* quality) {
   context_.drop_unused();
-  return context_.render(smallest_scene(draft, "draft"));
+  return context_.render(smallest_scene(draft, quality));
 }
 
 double fit_rising(const std::function<double(double)>& miss, double first, double low, double high,

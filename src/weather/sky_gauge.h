@@ -15,7 +15,7 @@ class SkyGauge {
   double cloud_cover(const SkyDraft& draft);
 
   /// The least of pictures, with its light and its sun.
-  RenderedFrame render(const SkyDraft& draft);
+  RenderedFrame render(const SkyDraft& draft, const char* quality = "draft");
 
  private:
   Assets shapes_;

@@ -81,7 +81,7 @@ TEST_CASE("an EPW row's scene has its light, and trusts the global value") {
   const WeatherScene scene = scene_from_epw(folder / "a.epw", "03-21T10:30");
   CHECK(scene.warnings.size() == warnings);
   const RenderedFrame frame =
-      render(scene.text, {"quality=draft", "image.width=16", "image.height=9"});
+      render(scene.text, {"quality=standard", "image.width=16", "image.height=9"});
   const MeasuredLight measured = frame.light.value_or(MeasuredLight());
   CHECK(measured.sky_lux == near(diffuse, 0.1));
   CHECK(measured.sky_lux + luminance(measured.sun_lux) * frame.sun_direction.z ==
