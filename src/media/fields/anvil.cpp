@@ -1,5 +1,7 @@
 #include "media/fields/anvil.h"
 
+#include <span>
+
 #include "media/fields/union.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -7,6 +9,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/lane_queue-inl.h"
+#include "noise/fractal-inl.h"
 #include "noise/tiling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,12 +19,12 @@ namespace {
 // Tuned by eye against photographs of anvils from the air and from orbit. Heights are the storm's.
 constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
-constexpr float kAnvilRimThickness = 0.07F;
+constexpr float kAnvilRimThickness = 0.11F;
 constexpr float kAnvilFunnel = 0.7F;  // How far it would reach down the tower's axis.
-constexpr float kAnvilRoughness = 0.3F;
-constexpr float kAnvilThreads = 0.22F;  // As a share of that.
-constexpr float kAnvilEdge = 0.023F;
-constexpr float kIceAtRim = 0.11F;
+constexpr float kYoungEdge = 0.014F;
+constexpr float kOldEdge = 0.084F;
+constexpr float kYoungIce = 0.3F;
+constexpr float kOldIce = 0.075F;
 constexpr float kIceAtTower = 0.3F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
@@ -43,14 +46,17 @@ HWY_INLINE Float depth_in_anvil(Float out, Float z, Float spread) {
   const Float in = max(1.0F - out, 0.0F);
   const Float top = mul_add(out * out, -0.045F, mul_add(spread, 0.1F, kAnvilTop - 0.1F));
   const Float thickness = mul_add(in * in * mul_add(in, 0.6F, 0.4F), kAnvilFunnel,
-                                  min(mul_add(in, 0.4F, 0.01F), kAnvilRimThickness));
+                                  min(mul_add(in, 0.9F, 0.02F), kAnvilRimThickness));
   // The tropopause holds the top smooth.
   return min(min((top - z) * 1.6F, (z - top + thickness) / mul_add(in, 0.8F, 1.0F)),
              (1.0F - out) * 0.35F);
 }
 
-constexpr float kAnvilStep = 1 / 240.0F;  // Longer ones draw contours on the underside.
-constexpr float kAnvilReach = 0.06F;      // The noise moves the surface out no further.
+constexpr float kAnvilStep = 1 / 240.0F;   // Longer ones draw contours on the underside.
+constexpr float kAnvilTrust = 0.35F;       // The share of the distance that a step may take.
+constexpr float kAnvilReach = 0.06F;       // The noise moves the surface out no further.
+constexpr float kFlockReach = 0.012F;      // Nor does the finest of it, once more.
+constexpr float kFlockFootprint = 0.006F;  // A wider one leaves the finest out.
 
 enum AnvilItem : uint8_t {
   kAnvilPoint,
@@ -61,11 +67,13 @@ enum AnvilItem : uint8_t {
   kAnvilDepth,
   kAnvilOwn,
   kAnvilIce,
+  kAnvilFootprint,
+  kAnvilBlur,
   kAnvilItems
 };
 using NearAnvils = LaneQueue<kAnvilItems>;
 
-/// Shortens the steps, and keeps the points that an anvil may reach.
+/// Shortens the steps toward an anvil, and keeps the points that it may reach.
 void find_anvils(const AnvilPoints& anvils, int count, FieldValues& values, NearAnvils& near) {
   for (int i = 0; i < count; i += kLanes) {
     const Float3 p = load(anvils.place, i);
@@ -73,70 +81,105 @@ void find_anvils(const AnvilPoints& anvils, int count, FieldValues& values, Near
     const Float out = way_to_rim(p, spread, load(&anvils.in_noise[i]));
     const Float depth = depth_in_anvil(out, p.z, spread);
     const Float height_m = load(&anvils.height_m[i]);
-    const Float clear_m =
-        select(spread > 0.0F,
-               (-depth - kAnvilReach) * 0.42F * min(height_m, load(&anvils.radius_m[i])), kFarM);
-    store(min(load(&values.step_m[i]), mul_add(height_m, kAnvilStep, max(clear_m, 0.0F))),
+    const Float clear_m = select(
+        spread > 0.0F,
+        (-depth - (kAnvilReach + kFlockReach)) * 0.42F * min(height_m, load(&anvils.radius_m[i])),
+        kFarM);
+    store(min(load(&values.step_m[i]), mul_add(height_m, 4 * kAnvilStep, max(clear_m, 0.0F))),
           &values.step_m[i]);
     store(min(load(&values.majorant_m[i]), clear_m * 0.4F), &values.majorant_m[i]);
     // Within the tower, the ice makes no difference.
     near.keep({count_from(i), p.x, p.y, p.z, out, depth, load(&anvils.in_noise[i]),
-               load(&anvils.peak[i]) * spread},
-              (count_from(i) < splat(count)) & (clear_m < height_m * 0.02F) &
+               load(&anvils.peak[i]) * spread, load(&anvils.footprint_m[i]) / height_m,
+               anvils.blur_m / height_m},
+              (count_from(i) < splat(count)) &
+                  (clear_m < mul_add(height_m, 0.006F, anvils.blur_m)) &
                   (load(&values.inside[i]) < 10.0F));
   }
 }
 
-void unite_anvils(const NoiseVolume& noise, const AnvilPoints& anvils, int all_points,
+/// The noise at the points that are near an anvil, from the widest to the finest.
+struct AnvilNoise {
+  AnvilNoise(const NoiseVolume& noise, const NearAnvils& near, int count) {
+    const auto look = [&](TexelBatch& texels, const auto& place) {
+      Vec3Batch places;
+      for (int i = 0; i < count; i += kLanes) store(place(near.get(i), i), places, i);
+      noise.look(places.x.data(), places.y.data(), places.z.data(), count, texels);
+    };
+    // The outflow draws the noise into rays, and shear lays it in sheets.
+    look(sheets, [](const NearAnvils::Entries& s, int /*i*/) {
+      const Float drawn = 30.0F / (s[kAnvilOut] + 0.45F);
+      return Float3{
+          mul_add(s[kAnvilX], drawn * 0.6F, s[kAnvilOwn]), s[kAnvilY] * drawn,
+          mul_add(s[kAnvilZ], 70.0F,
+                  mul_add(s[kAnvilOut], 9.0F, mul_add(s[kAnvilX], -12.0F, s[kAnvilOwn])))};
+    });
+    look(lumps, [](const NearAnvils::Entries& s, int /*i*/) {
+      return Float3{mul_add(s[kAnvilX], 150.0F, s[kAnvilOwn]),
+                    mul_add(s[kAnvilY], 190.0F, s[kAnvilX] * 30.0F), s[kAnvilZ] * 170.0F};
+    });
+    // Threads fan out from the tower along the surface, and wander with the lumps.
+    look(threads, [&](const NearAnvils::Entries& s, int i) {
+      const Float x = mul_add(s[kAnvilOut], -0.45F, s[kAnvilX]);
+      const Float fanned = 200.0F / (sqrt(mul_add(x, x, s[kAnvilY] * s[kAnvilY])) + 0.25F);
+      return Float3{
+          mul_add(s[kAnvilDepth], 200.0F, s[kAnvilOut] * 60.0F),
+          mul_add(x, fanned, mul_add(load(&lumps.second[i]), 6.0F, load(&sheets.first[i]) * 9.0F)),
+          s[kAnvilY] * fanned};
+    });
+    if (std::ranges::min(std::span(near.all(kAnvilFootprint), count)) >= kFlockFootprint) return;
+    look(flocks, [](const NearAnvils::Entries& s, int /*i*/) {
+      return Float3{mul_add(s[kAnvilZ], 0.4F, s[kAnvilX]), mul_add(s[kAnvilZ], 0.2F, s[kAnvilY]),
+                    mul_add(s[kAnvilX], -0.35F, s[kAnvilZ])} *
+             700.0F;
+    });
+  }
+
+  TexelBatch sheets, lumps, threads, flocks{};
+};
+
+void unite_anvils(const NoiseVolume& volume, const AnvilPoints& anvils, int all_points,
                   FieldValues& values) {
   NearAnvils near;
   find_anvils(anvils, all_points, values, near);
   const int count = near.drain();
   if (count <= 0) return;
-  Vec3Batch in_fibres, in_lumps;
+  const AnvilNoise noise(volume, near, count);
+  FloatBatch insides, peaks, steps;
   for (int i = 0; i < count; i += kLanes) {
-    const NearAnvils::Entries s = near.get(i);
-    // The outflow draws the noise into rays, and shear lays it in sheets.
-    const Float drawn = 30.0F / (s[kAnvilOut] + 0.45F);
-    store(Float3{mul_add(s[kAnvilX], drawn * 0.6F, s[kAnvilOwn]), s[kAnvilY] * drawn,
-                 mul_add(s[kAnvilZ], 90.0F, mul_add(s[kAnvilOut], 9.0F, s[kAnvilOwn]))},
-          in_fibres, i);
-    store(Float3{mul_add(s[kAnvilX], 150.0F, s[kAnvilOwn]),
-                 mul_add(s[kAnvilY], 190.0F, s[kAnvilX] * 30.0F), s[kAnvilZ] * 170.0F},
-          in_lumps, i);
-  }
-  TexelBatch fibres, lumps, threads;
-  noise.look(in_fibres.x.data(), in_fibres.y.data(), in_fibres.z.data(), count, fibres);
-  noise.look(in_lumps.x.data(), in_lumps.y.data(), in_lumps.z.data(), count, lumps);
-  for (int i = 0; i < count; i += kLanes) {
-    const Float3 p = load(in_lumps, i);
-    // Ice falls out in threads, which the shear slants.
-    store(Float3{p.z * 0.9F, mul_add(p.z, 0.8F, p.x * 2.6F), p.y * 1.4F}, in_lumps, i);
-  }
-  noise.look(in_lumps.x.data(), in_lumps.y.data(), in_lumps.z.data(), count, threads);
-  FloatBatch insides, peaks;
-  for (int i = 0; i < count; i += kLanes) {
-    const Float in = max(1.0F - near.get(kAnvilOut, i), 0.0F);
-    const Float fibre = load(&fibres.second[i]) - 0.5F;
-    const Float push =
-        mul_add(load(&lumps.second[i]) - 0.5F, 0.3F,
-                mul_add(0.5F - load(&lumps.first[i]), mul_add(in, 0.75F, 0.1F), fibre * 0.7F));
-    const Float fine =
-        mul_add(0.5F - load(&threads.first[i]), 0.5F * in, load(&threads.second[i]) - 0.5F);
-    const Float moved = mul_add(fine, kAnvilThreads, push) * kAnvilRoughness;
-    // Upwind the outflow is young and hard. Downwind it has had time to thin and to fray.
-    const Float age = ease(saturate(mul_add(near.get(kAnvilX, i), 0.75F, 0.1F)));
-    store((near.get(kAnvilDepth, i) + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F)) /
-              (mul_add(age, 3.0F, 1.0F) * kAnvilEdge),
+    const auto billow = [&](const TexelBatch& texels) { return 0.5F - load(&texels.first[i]); };
+    const auto wisp = [&](const TexelBatch& texels) { return load(&texels.second[i]) - 0.5F; };
+    // Upwind the outflow is young, hard and knuckled. Downwind it has had time to thin and to fray.
+    const Float age = ease(
+        saturate(mul_add(near.get(kAnvilX, i), 0.9F, mul_add(billow(noise.sheets), -2.2F, 0.45F))));
+    const Float moved =
+        wisp(noise.sheets) * 0.15F + wisp(noise.lumps) * lerp(0.075F, 0.045F, age) +
+        billow(noise.lumps) * lerp(0.165F, 0.03F, age) +
+        lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.03F, 0.13F, age);
+    const Float coarse =
+        near.get(kAnvilDepth, i) + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F);
+    const Float flock =
+        mul_add(billow(noise.flocks), (1.0F - age) * 0.05F, wisp(noise.flocks) * 0.05F) *
+        octave_fade(near.get(kAnvilFootprint, i) * (1 / kFlockFootprint));
+    const Float blur = near.get(kAnvilBlur, i);
+    store((coarse + min(flock, kFlockReach) + blur) /
+              mul_add(blur, 2.0F, lerp(kYoungEdge, kOldEdge, age)),
           &insides[i]);
-    store(min(mul_add(in * in, kIceAtTower, mul_add(age, -0.5F * kIceAtRim, kIceAtRim)) *
-                  clamp(mul_add(fibre, 3.0F, 1.0F), 0.3F, 1.6F),
+    store(mul_add(max(-coarse - 0.5F * kFlockReach, 0.0F), kAnvilTrust,
+                  mul_add(age, 0.6F, 1.0F) * kAnvilStep),
+          &steps[i]);
+    const Float in = max(1.0F - near.get(kAnvilOut, i), 0.0F);
+    store(min(mul_add(in * in, kIceAtTower, lerp(kYoungIce, kOldIce, age)) *
+                  clamp(mul_add(wisp(noise.sheets), 3.0F, 1.0F), 0.3F, 1.6F),
               1.0F) *
               near.get(kAnvilIce, i),
           &peaks[i]);
   }
-  for (int i = 0; i < count; ++i)
-    unite_at(insides[i], peaks[i], static_cast<int>(near.all(kAnvilPoint)[i]), values);
+  for (int n = 0; n < count; ++n) {
+    const auto i = static_cast<int>(near.all(kAnvilPoint)[n]);
+    unite_at(insides[n], peaks[n], i, values);
+    values.step_m[i] = std::min(values.step_m[i], steps[n] * anvils.height_m[i]);
+  }
 }
 
 }  // namespace

@@ -13,9 +13,11 @@ struct AnvilPoints {
   Vec3Batch place;
   FloatBatch radius_m;
   FloatBatch height_m;
+  FloatBatch footprint_m;
   FloatBatch spread;  ///< From 0, for none, to 1.
   FloatBatch peak;
   FloatBatch in_noise;  ///< Tells storms apart.
+  float blur_m = 0;
 };
 
 /// Adds the anvils to the values of the towers under them.

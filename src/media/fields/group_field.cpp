@@ -25,6 +25,21 @@ constexpr float kMagnifiedCellM = 250;
 constexpr float kMagnifiedSagM = 0.3F * kMagnifiedCellM;
 constexpr float kNoCloud = -100;  // For `inside`.
 
+/// A storm's tower turns to ice and loses its outline: high up, and sooner on its old, lee side.
+/// Returns the share of the density that is left.
+HWY_INLINE Float glaciate(const AnvilPoints& anvils, Float patchiness, int i, Body& body) {
+  // Tuned by eye against photographs of storms.
+  constexpr float kIceRagged = 0.6F;
+  constexpr float kIceEdgeM = 0.7F * kMagnifiedCellM;
+  constexpr float kIceThinning = 0.45F;
+  const Float3 p = load(anvils.place, i);
+  const Float frozen = ease(saturate(mul_add(p.z, 2.6F, mul_add(p.x, 1.1F, patchiness - 0.95F)))) *
+                       load(&anvils.spread[i]);
+  store(max(load(&body.ragged[i]), frozen * kIceRagged), &body.ragged[i]);
+  store(mul_add(frozen, kIceEdgeM, load(&body.edge_m[i])), &body.edge_m[i]);
+  return mul_add(frozen, -kIceThinning, 1.0F);
+}
+
 /// Gathers pairs of a point and a cloud that may hold it, and samples them a batch at a time.
 class GroupSampler {
  public:
@@ -132,7 +147,7 @@ class GroupSampler {
 
   void locate_pairs(int count, Samples& s) const {
     s.in_noise.count = count;
-    s.in_noise.blur_m = points_.blur_m;
+    s.in_noise.blur_m = s.anvils.blur_m = points_.blur_m;
     for (int i = 0; i < count; i += kLanes) {
       const auto traits = traits_at(i, count);
       const Float3 p =
@@ -168,6 +183,7 @@ class GroupSampler {
             s.anvils.place, i);
       store(traits[GroupMember::kRadiusM], &s.anvils.radius_m[i]);
       store(traits[GroupMember::kHeightM], &s.anvils.height_m[i]);
+      store(pairs_.get(kFootprint, i), &s.anvils.footprint_m[i]);
       store(traits[GroupMember::kAnvil], &s.anvils.spread[i]);
       store(traits[GroupMember::kDensity], &s.anvils.peak[i]);
       store(own_noise, &s.anvils.in_noise[i]);
@@ -212,7 +228,8 @@ class GroupSampler {
       // Ice outlasts the tower.
       const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
       store(ice, &s.anvils.peak[i]);
-      store(shape(point, i, body) * ice * (1.0F - waning), &own.peak[i]);
+      const Float water = shape(point, i, body) * ice * (1.0F - waning);
+      store(water * glaciate(s.anvils, vigour.z, i, body), &own.peak[i]);
       store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
       store((heap_m - (1 + kTornSwelling) * erosion.reach_m()) * load(&s.flattening[i]) * 0.6F,
