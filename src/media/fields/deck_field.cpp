@@ -20,10 +20,11 @@ namespace {
 
 // Tuned by eye against photographs of altocumulus and stratocumulus.
 constexpr float kWallShear = 0.4F;
-constexpr float kWallWinding = 0.07F;      // In thicknesses,
-constexpr float kWallTurns = 1.6F;         // and so often from base to top.
-constexpr float kDeckBiteCells = 0.03F;    // A soft edge gains from noise most of what it loses.
-constexpr float kWidePersistence = 0.45F;  // Of the sizes between cells and erosion.
+constexpr float kWallWinding = 0.07F;       // In thicknesses,
+constexpr float kWallTurns = 1.6F;          // and so often from base to top.
+constexpr float kDeckBiteCells = 0.03F;     // A soft edge gains from noise most of what it loses.
+constexpr float kWidePersistence = 0.45F;   // Of the sizes between cells and erosion.
+constexpr float kWidestErosionCellM = 380;  // A thick deck has no coarser an edge than a heap.
 
 /// What varies over many cells.
 struct Patches {
@@ -109,17 +110,25 @@ void add_middle_sizes(const DeckField& field, const Erosion& erosion, const Fiel
   auto size_m = static_cast<float>(field.layer.scale_m) / kFiner;
   const float finest_m = std::ranges::min(std::span(points.footprint_m).first(points.count));
   while (size_m > std::max(1.3F * erosion.cell_m, 2 * finest_m)) {
+    FloatBatch heights;
     for (int i = 0; i < points.count; i += kLanes) {
       const Float x = load(&patches.x[i]);
       store(mul_add(x, 0.8F, load(&patches.y[i]) * -0.6F) * kFiner, &patches.x[i]);
       store(mul_add(x, 0.6F, load(&patches.y[i]) * 0.8F) * kFiner, &patches.y[i]);
+      store(mul_add(load(&points.z[i]), 1.3F * NoiseVolume::kCellTexels / size_m, x), &heights[i]);
     }
     TexelBatch finer;
-    field.cells->look(patches.x, patches.y, points.count, finer);
+    // Cells that are narrower than the deck is thick would stand in it as columns.
+    const bool is_lumpy = size_m < field.layer.thickness_m;
+    if (is_lumpy)
+      field.noise->look(patches.x.data(), patches.y.data(), heights.data(), points.count, finer);
+    else
+      field.cells->look(patches.x, patches.y, points.count, finer);
     weight *= kWidePersistence;
+    const float gain = weight * field.style.cells * (is_lumpy ? -1.0F : 1);
     for (int i = 0; i < points.count; i += kLanes) {
       const Float kept = octave_fade(load(&points.footprint_m[i]) * (2 / size_m)) *
-                         load(&patches.unrest[i]) * (weight * field.style.cells);
+                         load(&patches.unrest[i]) * gain;
       store(mul_add(load(&finer.first[i]) - 0.5F, kept, load(&patches.weather[i])),
             &patches.weather[i]);
     }
@@ -134,16 +143,17 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   const auto scale_m = static_cast<float>(field.layer.scale_m);
   Patches patches;
   FloatBatch zoom;  // Erosion moves a surface less where its distances are magnified.
-  const Erosion erosion{*field.noise,
-                        std::min(0.6F * scale_m, style.erosion_cell * thickness_m),
-                        style.erosion * static_cast<float>(field.layer.detail),
-                        derive_seed(field.layer.seed, 1),
-                        field.moment.time_s,
-                        &zoom,
-                        0.8F,
-                        style.fray,
-                        &patches.unrest,
-                        kDeckBiteCells};
+  const Erosion erosion{
+      *field.noise,
+      std::min({0.6F * scale_m, style.erosion_cell * thickness_m, kWidestErosionCellM}),
+      style.erosion * static_cast<float>(field.layer.detail),
+      derive_seed(field.layer.seed, 1),
+      field.moment.time_s,
+      &zoom,
+      0.8F,
+      style.fray,
+      &patches.unrest,
+      kDeckBiteCells};
   // The most that the surface's distance can be for a unit of the pattern.
   const float pattern_m = std::min(0.6F * scale_m, thickness_m);
   const float gaps = openness(field.layer);
@@ -227,6 +237,8 @@ CloudShape build_shape(const DeckModel& model, const NoiseSource& noise) {
   style.patches *= static_cast<float>(day.between(0.6, 1.5));
   style.ragged += static_cast<float>(day.between(-0.12, 0.2));
   style.calm += static_cast<float>(day.between(-0.3, 0.3));
+  // Only a thin layer lies still.
+  style.calm -= static_cast<float>(std::clamp(layer.thickness_m / 700 - 1, 0.0, 0.6));
   const auto cells =
       std::make_shared<NoiseMap>(make_cell_map(style.waves, derive_seed(layer.seed, 0)));
   const auto family = [=, volume = noise()](double fullness, const Moment& moment) -> Field {
