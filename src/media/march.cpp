@@ -25,9 +25,12 @@ struct FieldStep {
   Float per_change = 1.0F / select(sloped, change, 1.0F);
 
   [[nodiscard]] HWY_INLINE Float mean_density() const {
+    // Each end's peak counts by its fullness. Their plain mean would thin every torn edge.
+    const Float before = saturate(inside_before);
+    const Float after = saturate(inside);
     return select(sloped, (ramp_integral(inside) - ramp_integral(inside_before)) * per_change,
-                  saturate(inside)) *
-           (peak + peak_before) * 0.5F;
+                  after) *
+           lerp(peak_before, peak, after / (after + before + 1e-20F));
   }
 
   /// The share of the step in which `share` of its depth is gained. Taking the density as even

@@ -106,7 +106,7 @@ TEST_CASE("a march stops at the right depth within a step whose density changes"
   });
 }
 
-TEST_CASE("a march does not step over scraps of cumulus") {
+TEST_CASE("a march neither steps over scraps of cumulus nor thins them") {
   const Medium volume = medium_of(Volumetric::of(Genus::kCumulus), 1);
   Medium crawled = volume;
   crawled.field = [&](const FieldPoints& points, FieldValues& values) {
@@ -116,6 +116,8 @@ TEST_CASE("a march does not step over scraps of cumulus") {
   RandomSequence random(2, 0);
   int scraps = 0;
   int missed = 0;
+  double quick_opacity = 0;
+  double slow_opacity = 0;
   for (int batch = 0; batch < 100; ++batch) {
     RaySegments quick;
     quick.footprint_m.fill(4);
@@ -128,9 +130,13 @@ TEST_CASE("a march does not step over scraps of cumulus") {
       const bool is_scrap = slow.depth[i] > 1 && slow.depth[i] < 9;
       scraps += is_scrap ? 1 : 0;
       missed += is_scrap && quick.depth[i] < slow.depth[i] / 4 ? 1 : 0;
+      if (slow.depth[i] + quick.depth[i] > 3) continue;
+      quick_opacity -= std::expm1(-quick.depth[i]);
+      slow_opacity -= std::expm1(-slow.depth[i]);
     }
   }
   CHECK(missed < scraps / 150);
+  CHECK(quick_opacity == near(slow_opacity, 0.04));
 }
 
 TEST_CASE("a layer drifts with its own wind and slowly changes shape") {

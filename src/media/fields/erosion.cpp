@@ -211,8 +211,8 @@ constexpr float kMostTrust = 0.7F;
 constexpr float kMostTrustWithin = 0.6F;
 
 // Tuned so that cloud hides as much, and is as bright, at every footprint.
-constexpr float kLosingFootprintCells = 1 / 14.0F;
-constexpr float kLostCells = 0.016F;
+constexpr float kLosingFootprintCells = 1 / 28.0F;
+constexpr float kLostCells = 0.008F;
 
 void carve_body(const Erosion& erosion, const FieldPoints& points, Body& body,
                 FieldValues& values) {
