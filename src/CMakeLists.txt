@@ -45,7 +45,6 @@ target_link_libraries(welkin_core PRIVATE
   welkin_flags OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::deflate PNG::PNG TBB::tbb
   PkgConfig::erfa pugixml::pugixml ${B64_LIBRARY} ${CMAKE_DL_LIBS})
 
-# The maker takes the plainest SIMD target, so its bytes do not depend on the machine that builds.
 add_executable(welkin_noise_maker noise/volume/maker.cpp)
 target_include_directories(welkin_noise_maker PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(welkin_noise_maker PRIVATE welkin_flags)

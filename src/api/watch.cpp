@@ -67,7 +67,8 @@ std::vector<std::string> draft_overrides(const Scene& scene, const Sequence& seq
   const double height = settings["image"]["height"];
   std::vector<std::string> overrides;
   if (settings["quality"] != "draft" || settings["image"]["samples"] != 1)
-    overrides = {"quality=draft", "image.samples=1", "image.tolerance=0.06"};
+    overrides = {"quality=draft", "image.samples=1",
+                 fmt::format("image.tolerance={}", kDraftTolerance)};
   // Other pictures have sizes that must fit something.
   const bool may_shrink = std::holds_alternative<std::monostate>(sequence.layout) &&
                           settings["camera"]["type"] != "cubemap";

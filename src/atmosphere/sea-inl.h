@@ -13,10 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 
-inline double sea_slope_variance(double wind_m_per_s) {
-  return (0.003 + 0.00512 * wind_m_per_s) / 2;
-}
-
 /// Fresnel's equations, for unpolarised light.
 template <class Real>
 HWY_INLINE Real water_reflectance(Real cosine) {

@@ -167,10 +167,6 @@ void add_sea(const SeaSurface& sea, const RayBatch& rays, const HazeTable& haze,
   }
 }
 
-[[maybe_unused]] double variance_in(const Wind& wind) {
-  return sea_slope_variance(wind.speed_m_per_s);
-}
-
 }  // namespace
 }  // namespace welkin::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -183,7 +179,7 @@ HWY_EXPORT(add_sea);
 SeaSurface::SeaSurface(double eye_altitude_m, const LightTable& low_light, const Water& water,
                        Reflection sky, uint32_t seed, double time_s)
     : altitude_m(eye_altitude_m),
-      slope_variance(static_cast<float>(HWY_STATIC_DISPATCH(variance_in)(water.wind))),
+      slope_variance(static_cast<float>(water.wind.sea_slope_variance())),
       water_albedo(water.color),
       waves(raise_waves(water.wind, slope_variance, seed, time_s)),
       reflection(std::move(sky)),

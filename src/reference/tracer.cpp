@@ -16,6 +16,7 @@
 
 #include "atmosphere/sea-inl.h"
 #include "core/parallel.h"
+#include "core/wind.h"
 #include "optics/plates.h"
 #include "reference/collisions.h"
 #include "reference/lobe.h"
@@ -296,7 +297,7 @@ class Tracer {
   /// False if the path goes into the water instead.
   bool meet_waves(const TracedSea& sea, Vec3 up, Path& path) {
     namespace optics = HWY_NAMESPACE;
-    const double variance = optics::sea_slope_variance(sea.wind_m_per_s);
+    const double variance = Wind{sea.wind_m_per_s}.sea_slope_variance();
     const Vec3 back = path.ray.direction * -1;
     const double seen_area =
         optics::facing_area(dot(back, up), variance * (1 - square(dot(back, up))));

@@ -9,7 +9,6 @@
 #define HWY_TARGET_INCLUDE "render/shader.cpp"
 #include <hwy/foreach_target.h>
 
-#include "atmosphere/sea-inl.h"
 #include "core/sphere-inl.h"
 #include "lights/painted_sky-inl.h"
 
@@ -230,8 +229,7 @@ LightingJob lighting_job(const World& world, const Illuminant& light) {
   view.coarsest_rad = coarsest_rad(world);
   std::optional<TransportSea> sea;
   if (world.water && !light.painted_sky)
-    sea = {static_cast<float>(HWY_NAMESPACE::sea_slope_variance(world.water->wind.speed_m_per_s)),
-           world.water->color};
+    sea = {static_cast<float>(world.water->wind.sea_slope_variance()), world.water->color};
   return {world.bodies,
           {*tables.atmosphere, *tables.cloud_light, *tables.cloud_dome, tables.haze.get(),
            radiance_of(light.painted_sky), sea},

@@ -113,6 +113,8 @@ bool has_volume(const CloudLayer& layer);
 /// The indices of the placed clouds, in groups that can each be one medium.
 std::vector<std::vector<int>> group_placed_clouds(const std::vector<CloudLayer>& layers);
 
+inline constexpr double kDraftTolerance = 0.06;
+
 struct SceneSettings {
   int version = 1;
   uint32_t seed = 0;
@@ -145,7 +147,7 @@ struct SceneSettings {
   }
   /// Who asks for a number of samples gets at least one in every pixel.
   [[nodiscard]] double tolerance() const {
-    constexpr std::array kByQuality{0.06, 0.012, 0.0, 0.0};
+    constexpr std::array kByQuality{kDraftTolerance, 0.012, 0.0, 0.0};
     return image.tolerance.value_or(image.samples ? 0 : kByQuality[static_cast<size_t>(quality)]);
   }
 

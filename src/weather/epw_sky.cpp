@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kVeilBaseM = 9000;
 constexpr double kVeilThicknessM = 500;
-constexpr double kLightTolerance = 0.025;  // Of the logarithm. A draft's noise is about this.
+constexpr double kLightTolerance = 0.025;  // Of the logarithm. About a sunlit draft's noise.
 
 /// On a level surface.
 struct LevelLight {
