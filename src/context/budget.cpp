@@ -14,7 +14,11 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
   constexpr double kPathsPerFourthRootPixel = 20000;
   // Once twilight has ended, the sun's share of the light no longer shows.
   if (depth_deg > kTwilightEndDeg && altitude_m < kAirHeightM)
-    return {.paths = 4000, .air_paths = 2000, .first_depth = 1, .shade_detail = 0.1};
+    return {.paths = 4000,
+            .air_paths = 2000,
+            .haze_paths = 1400,
+            .first_depth = 1,
+            .shade_detail = 0.1};
   // Few paths find a low sun past the other clouds, so even a small picture needs many.
   const bool sun_is_scarce = depth_deg > kLowSunDeg && quality != Quality::kDraft;
   const Camera seen = camera.compact();
@@ -43,6 +47,7 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
     constexpr int kFewestPaths = 7800;
     return {.paths = std::max(paths(square(scale) * std::sqrt(scale) / 9), kFewestPaths),
             .air_paths = static_cast<int>(16000 * square(air_scale)),
+            .haze_paths = static_cast<int>(11200 * square(air_scale)),
             .first_depth = scale == 1 || camera.is_parallel() ? 0.55F
                            : scale < 0.5                      ? 1.15F
                                                               : 0.7F,
@@ -55,11 +60,13 @@ LightBudget budget_for(Quality quality, const Camera& camera, double depth_deg, 
   if (quality == Quality::kHigh)
     return {.paths = paths(8),
             .air_paths = 400000,
+            .haze_paths = 450000,
             .first_depth = 0.2F,
             .shade_detail = 1.5,
             .close_paths = close_paths(5)};
   return {.paths = paths(1),
-          .air_paths = 70000,
+          .air_paths = 60000,
+          .haze_paths = 90000,
           .first_depth = 0.45F,
           .shade_detail = 1,
           .close_paths = close_paths(1)};

@@ -99,7 +99,7 @@ void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
   const float asymmetry = std::min(scene.air.aerosol_asymmetry, 0.75F);
   const auto phase = [&](double cosine) {
     return static_cast<float>(std::lerp(HWY_NAMESPACE::cornette_shanks(cosine, 0),
-                                        HWY_NAMESPACE::henyey_greenstein(cosine, asymmetry),
+                                        HWY_NAMESPACE::cornette_shanks(cosine, asymmetry),
                                         aerosol_share));
   };
   const Vec3 ahead = sun_bearing(scene.sun);

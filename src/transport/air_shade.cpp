@@ -106,7 +106,7 @@ class RowMarch {
   }
 
   void run(const HazeTable& haze, const AirLight& diffuse, const DirectionFactors& correct) {
-    correct(posts_.direction, posts_.count, by_direction_);
+    correct_columns(correct);
     const double first_m = entry_m(shade_, std::sin(elevation_rad_));
     double near_m = 0;
     for (int slice = 0; slice < kSlices; ++slice) {
@@ -138,6 +138,19 @@ class RowMarch {
   [[nodiscard]] double altitude_m(double distance_m) const {
     return length(direction(0) * distance_m + scene_.eye_m + Vec3{0, 0, scene_.planet_m}) -
            scene_.planet_m;
+  }
+
+  void correct_columns(const DirectionFactors& correct) {
+    for (int first = 0; first < shade_.azimuths; first += kBatchSize) {
+      const int count = std::min(shade_.azimuths - first, kBatchSize);
+      Vec3Batch directions{};
+      for (int i = 0; i < count; ++i) {
+        const Group& group = sums_[(first + i) / kBlockSize];
+        directions.set(
+            i, {group.east[i % kBlockSize], group.north[i % kBlockSize], posts_.direction.z[0]});
+      }
+      correct(directions, count, by_direction_.emplace_back());
+    }
   }
 
   [[nodiscard]] uint32_t* texels(int slice) const {
@@ -178,11 +191,10 @@ class RowMarch {
     AirPlace place =
         diffuse_light.place_of(0, middle_m * std::cos(elevation_rad_), altitude_m(middle_m));
     const bool is_low = altitude_m(middle_m) < scene_.top_m;
-    RgbBatch factors;
+    FloatBatch by_place;
     for (int post = 0; post <= groups_; ++post) {
       place.turn = static_cast<float>(post) / static_cast<float>(groups_);
-      factors.set(post, (is_low ? by_direction_.at(post) : Rgb{1, 1, 1}) *
-                            diffuse_light.by_place().at(place));
+      by_place[post] = diffuse_light.by_place().at(place);
     }
     for (int i = 0; i < shade_.azimuths; i += kLanes) {
       const int post = i / kBlockSize;
@@ -194,9 +206,10 @@ class RowMarch {
       };
       const Float3 ray{load(&group.east[lane]), load(&group.north[lane]), rise};
       const Float sunlight = above_shadows ? 1.0F : mean_sunlight(ray, near_m, far_m);
-      const Color ratio = diffuse_ratio(ratios, bearing, ray, sunlight) *
-                          lerp(splat(factors.at(post)), splat(factors.at(post + 1)),
-                               count_from(lane) * (1.0F / kBlockSize));
+      Color ratio =
+          diffuse_ratio(ratios, bearing, ray, sunlight) *
+          lerp(by_place[post], by_place[post + 1], count_from(lane) * (1.0F / kBlockSize));
+      if (is_low) ratio = ratio * load(by_direction_[i / kBatchSize], i % kBatchSize);
       const Color diffuse = clip_negative(gain(&HazeBatch::diffuse));
       const Color direct = clip_negative(paler(gain(&HazeBatch::radiance) - diffuse));
       const auto add = [&](std::array<Block, 3>& sums, Color more) {
@@ -222,7 +235,7 @@ class RowMarch {
   double end_m_;
   std::vector<Group> sums_;
   RayPoints posts_;
-  RgbBatch by_direction_{};  // At the posts.
+  std::vector<RgbBatch> by_direction_;  // For every column.
   HazeBatch before_, after_;
 };
 

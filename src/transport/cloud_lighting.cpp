@@ -25,7 +25,7 @@ CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlen
   if (!air_light_) return;
   if (fits_.second) air_light_->move_toward(fits_.second->air.value(), fits_.second_share);
   const auto correct = [&](const Vec3Batch& directions, int count, RgbBatch& factors) {
-    for (int i = 0; i < kBatchSize; ++i) factors.set(i, {1, 1, 1});
+    factors = unit_factors();
     RgbBatch later = factors;
     fits_.first->haze.apply(directions, count, factors);
     if (!fits_.second) return;

@@ -10,6 +10,8 @@ using Bin = EvidenceBins::Bin;
 /// Each node moves from 1 toward its own ratio as far as its noise allows, given how much the
 /// ratios of this size really vary (empirical Bayes; Efron and Morris 1973).
 SplineGrid fit_grid(std::span<const Bin> bins, double cell, float color_caution) {
+  // The spline averages its nodes once more, so each may trust its own evidence further.
+  constexpr float kShrinking = 0.35F;
   SplineGrid grid{cell, {}};
   std::unordered_map<SplineGrid::Key, size_t> numbers;
   std::vector<std::pair<SplineGrid::Key, Evidence>> nodes;
@@ -33,7 +35,8 @@ SplineGrid fit_grid(std::span<const Bin> bins, double cell, float color_caution)
     const float expected = luminance(node.expected);
     if (expected < 1e-12F) continue;
     const auto prior = static_cast<float>(node.variance / expected * power / excess);
-    const float ratio = std::max((luminance(node.seen) + prior) / (expected + prior), 0.1F);
+    const float kept = kShrinking * prior;
+    const float ratio = std::max((luminance(node.seen) + kept) / (expected + kept), 0.1F);
     const auto channel = [&](float Rgb::*c) {
       const float caution = color_caution * prior + 1e-3F * expected;
       const float at_ratio = node.expected.*c * std::max(luminance(node.seen), 0.0F) / expected;
@@ -46,10 +49,9 @@ SplineGrid fit_grid(std::span<const Bin> bins, double cell, float color_caution)
 
 void correct_bins(const SplineGrid& grid, std::span<Bin> bins) {
   Vec3Batch places{};
-  RgbBatch factors;
   for (size_t first = 0; first < bins.size(); first += kBatchSize) {
     const auto count = static_cast<int>(std::min<size_t>(kBatchSize, bins.size() - first));
-    for (int i = 0; i < kBatchSize; ++i) factors.set(i, {1, 1, 1});
+    RgbBatch factors = unit_factors();
     for (int i = 0; i < count; ++i) places.set(i, bins[first + i].place);
     grid.apply(places, count, factors);
     for (int i = 0; i < count; ++i) {

@@ -46,6 +46,13 @@ class EvidenceBins {
   double variance_ = 1e-30;
 };
 
+/// For a correction to be applied to.
+inline RgbBatch unit_factors() {
+  RgbBatch ones;
+  for (int i = 0; i < kBatchSize; ++i) ones.set(i, {1, 1, 1});
+  return ones;
+}
+
 /// Splines from coarse to fine. It is 1 where there is no evidence. Places span a few units.
 class Correction {
  public:

@@ -61,6 +61,12 @@ float next_cut(const Fragmentation& pieces, float depth) {
   return cut > kLastCut ? 1.001F * kOpaqueDepth : cut;
 }
 
+float furthest_from(Vec3 eye_m, const Bounds& bounds) {
+  const Box& box = bounds.box.value();
+  return static_cast<float>(length((box.low_m + box.high_m) * 0.5 - eye_m) +
+                            length(box.high_m - box.low_m) / 2);
+}
+
 struct Piece {
   float start_m, distance_m, depth_before, depth;
 };
@@ -104,11 +110,14 @@ void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& 
 CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,
                    const RayBatch& rays, FloatBatch& end_m) {
   constexpr int kMostPieces = 40;
+  constexpr float kSlicesInHeight = 5;
+  constexpr float kSliceGrowth = 1.07F;
 
   StepControl stepping = view_stepping(medium, rays.footprint, cut.coarsest_rad);
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
   // stratocumulus.
-  stepping.span_m = static_cast<float>(medium.bounds.height_m()) / cut.spans;
+  const auto height_m = static_cast<float>(medium.bounds.height_m());
+  stepping.span_m = cut.is_sliced ? kFarM : height_m / cut.spans;
   stepping.span_share = std::min(0.03F, 0.21F / cut.spans);
 
   CutLayer layer;
@@ -118,7 +127,6 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   if (rays.parallel) segments.origin_m = rays.parallel->origin_m;
   segments.footprint_m.fill(rays.start_footprint_m());
   segments.direction = static_cast<const Vec3Batch&>(rays);
-  segments.end_m = end_m;
   segments.limit.fill(cut.first_depth);
   segments.count = kBatchSize;
   std::array<Piece, kBatchSize> held{};
@@ -146,7 +154,8 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
     emit(ray, std::exchange(held[ray], piece));
   };
   std::array<uint8_t, kBatchSize> pieces{};
-  march(medium, cut.extinction_per_m, stepping, segments, [&](int ray) -> std::optional<float> {
+  float slice_end_m = 0;
+  const Resume resume = [&](int ray) -> std::optional<float> {
     take_piece(ray);
     const float total = layer.total_depth[ray];
     const float reached_m = segments.end_m[ray];
@@ -154,7 +163,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
     if (reached_m >= end_m[ray] || ++pieces[ray] > kMostPieces) return {};
     const bool is_last = pieces[ray] == kMostPieces;
     segments.start_m[ray] = reached_m;
-    segments.end_m[ray] = end_m[ray];
+    segments.end_m[ray] = std::min(end_m[ray], slice_end_m);
     // Detail counts for less the deeper it lies. Much wider than a pixel, its steps would stipple.
     const float own_m = rays.start_footprint_m() + reached_m * stepping.footprint_per_m;
     segments.footprint_m[ray] =
@@ -162,11 +171,20 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
         std::min({0.3F / cut.extinction_per_m, 12.0F, 4 * own_m}) * std::min(total, 2.0F);
     segments.limit[ray] = next_cut(cut, is_last ? kOpaqueDepth : total) - total;
     return is_last ? kFarM : stepping.span_m;
-  });
-  for (int ray = 0; ray < kBatchSize; ++ray) {
-    take_piece(ray);
-    emit(ray, held[ray]);
+  };
+  const float furthest_m = cut.is_sliced ? furthest_from(scene.eye_m, medium.bounds) : kFarM;
+  while (slice_end_m < furthest_m) {
+    segments.start_m.fill(slice_end_m);
+    slice_end_m = cut.is_sliced ? slice_end_m * kSliceGrowth + height_m / kSlicesInHeight : kFarM;
+    for (int ray = 0; ray < kBatchSize; ++ray)
+      segments.end_m[ray] = std::min(end_m[ray], slice_end_m);
+    march(medium, cut.extinction_per_m, stepping, segments, resume);
+    for (int ray = 0; ray < kBatchSize; ++ray) {
+      segments.limit[ray] -= segments.depth[ray];
+      take_piece(ray);
+    }
   }
+  for (int ray = 0; ray < kBatchSize; ++ray) emit(ray, held[ray]);
   for (Fragments& batch : layer.batches) {
     HWY_DYNAMIC_DISPATCH(place_fragments)
     (rays.start_footprint_m(), stepping.footprint_per_m, batch);

@@ -30,15 +30,15 @@ struct CutLayer {
   FloatBatch total_depth{};        ///< By ray, as far as it was followed.
 };
 
-/// Rain takes few pieces, since each has the mean of the shadows along it.
-inline constexpr float kRainSpans = 8;
-
 struct Fragmentation {
   float extinction_per_m = 0;
   float first_depth = 0;  ///< Pieces further in are thicker, since they show less.
   float coarsest_rad = kCoarsestRad;
   float growth = 1.9F;  ///< From one piece's depth to the next's.
   float spans = 20;     ///< A piece reaches at most the medium's height over this.
+  /// Every ray is cut at the same distances, and not where its cloud has reached far enough. That
+  /// suits rain, whose long steps would move the cuts in jumps, and so draw seams.
+  bool is_sliced = false;
 };
 
 /// How view rays of this footprint step through a cloud.

@@ -83,10 +83,13 @@ Vec3 pick_direction(const TransportScene& scene, RandomSequence& random, HazeSam
                    : choice < kSunward + (1 - kSunward) * share
                        ? round_lobe(sample.view, g, u, turn_rad)
                        : direction_from_angles(turn_rad, std::asin(2 * u - 1));
+  const double cosine = dot(way, sample.view);
   const double phase =
-      std::lerp(1 / (4 * kPi), HWY_NAMESPACE::henyey_greenstein(dot(way, sample.view), g), share);
+      std::lerp(HWY_NAMESPACE::cornette_shanks(cosine, 0),
+                HWY_NAMESPACE::cornette_shanks(cosine, static_cast<float>(g)), share);
   const double density =
-      std::lerp(phase, HWY_NAMESPACE::henyey_greenstein(dot(way, scene.sun), g), kSunward);
+      std::lerp(std::lerp(1 / (4 * kPi), HWY_NAMESPACE::henyey_greenstein(cosine, g), share),
+                HWY_NAMESPACE::henyey_greenstein(dot(way, scene.sun), g), kSunward);
   sample.scattered = sample.scattered * static_cast<float>(phase / density);
   return way;
 }
@@ -130,7 +133,7 @@ Correction correct_haze(const TransportScene& scene, std::span<const ShadowMap> 
                         const AirLight& air, const ViewDistribution& view, int paths,
                         uint32_t seed) {
   const int task_batches = std::min(paths / kBatchSize, 8);
-  constexpr double kPathsPerCell = 400;
+  constexpr double kPathsPerCell = 150;
   if (view.metres_per_rad > 0 || task_batches == 0) return {};
   std::vector<std::vector<HazeSample>> by_task(paths / (task_batches * kBatchSize));
   parallel_for(static_cast<int>(by_task.size()), [&](int task) {

@@ -12,6 +12,7 @@ TransportScene LightingJob::make_scene() const {
     ScaledMedium& layer =
         media.emplace_back(body.medium, environment.atmosphere.sun, body.fidelity);
     layer.haste = budget.haste;
+    layer.is_shaded_by_maps = layer.medium.is_rain && environment.haze != nullptr;
     if (!body.atlas) layer.glow = std::make_shared<GlowTable>(layer.medium, layer.similar, glows);
   }
   return {std::move(media), environment};
@@ -19,11 +20,11 @@ TransportScene LightingJob::make_scene() const {
 
 Fragmentation LightingJob::fragmentation_of(const ScaledMedium& layer) const {
   if (layer.fidelity == Fidelity::kUsual)
-    return {
-        .extinction_per_m = layer.extinction_per_m,
-        .first_depth = budget.first_depth,
-        .coarsest_rad = view.coarsest_rad,
-        .spans = layer.medium.is_rain && environment.haze != nullptr ? kRainSpans : budget.spans};
+    return {.extinction_per_m = layer.extinction_per_m,
+            .first_depth = budget.first_depth,
+            .coarsest_rad = view.coarsest_rad,
+            .spans = budget.spans,
+            .is_sliced = layer.is_shaded_by_maps};
   // Tuned for the rim of a cloud before the sun, whose light changes quickly along a ray.
   return {.extinction_per_m = layer.extinction_per_m,
           .first_depth = budget.first_depth / 3,
@@ -44,7 +45,7 @@ std::vector<ShadowMap> LightingJob::map_shadows(const TransportScene& scene) con
 LightFit::LightFit(const LightingJob& job, const TransportScene& scene,
                    std::span<const ShadowMap> maps, const ProgressCallback& on_progress)
     : layers(job.bodies.size()) {
-  constexpr double kPathsPerFinestCell = 200;
+  constexpr double kPathsPerFinestCell = 140;
   constexpr double kPathsPerCloseCell = 60;
   constexpr double kSharing = 0.75;  // At 1, several layers would take only the paths of one.
   const auto count = static_cast<double>(layers.size());
@@ -68,8 +69,8 @@ LightFit::LightFit(const LightingJob& job, const TransportScene& scene,
   }
   if (maps.empty()) return;
   air.emplace(scene, maps, job.budget.air_paths, derive_seed(job.seed, 0));
-  haze = correct_haze(scene, maps, *air, job.view, job.budget.air_paths * 7 / 10,
-                      derive_seed(~job.seed, 0));
+  haze =
+      correct_haze(scene, maps, *air, job.view, job.budget.haze_paths, derive_seed(~job.seed, 0));
 }
 
 std::shared_ptr<const LightFit> fit_light(const LightingJob& job,

@@ -19,6 +19,7 @@ struct CloudBody {
 struct LightBudget {
   int paths = 0;            ///< For the light in the clouds.
   int air_paths = 0;        ///< For the light between them.
+  int haze_paths = 0;       ///< More in the air, which start on the camera's rays.
   float first_depth = 0;    ///< See `Fragmentation`.
   double shade_detail = 1;  ///< See `AirShade`.
   int close_paths = paths;  ///< In place of `paths`, for `Fidelity::kClose`.

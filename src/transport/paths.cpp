@@ -197,21 +197,27 @@ class PathPool {
     const Color passed = Color{majorant_per_m, majorant_per_m, majorant_per_m} - local.air_per_m -
                          local.aerosol_per_m;
     const Float g = select(aerosol, scene_.air.aerosol_asymmetry, 0.0F);
+    const Float cosine = sample_hg_cosine(g, u.a);
+    // Cornette and Shanks's function over Henyey and Greenstein's, which turns the path.
+    const auto reshaped = [&](Float by) {
+      return mul_add(by, by, 1.0F) * 1.5F / mul_add(g, g, 2.0F);
+    };
+    const Float turn_weight = select(real, reshaped(cosine), 1.0F);
     return {
         select(real, scattered, clip_negative(passed)) *
-            (1.0F / max(select(real, mean(scattered), majorant_per_m - real_per_m), 1e-20F)),
-        select(real, select(aerosol, henyey_greenstein(cos_sun, g), cornette_shanks(cos_sun, 0)),
-               0.0F),
-        direction, select(real, sample_hg_cosine(g, u.a), 1.0F)};
+            (turn_weight / max(select(real, mean(scattered), majorant_per_m - real_per_m), 1e-20F)),
+        select(real, henyey_greenstein(cos_sun, g) * reshaped(cos_sun) / turn_weight, 0.0F),
+        direction, select(real, cosine, 1.0F)};
   }
 
   /// The dome holds the light that the air above sends back from clear ground, but clouds are
   /// brighter. So the air reflects paths as a thin slab would, and that first part is taken off.
   [[nodiscard]] HWY_INLINE Bounce in_space(int i, Float3 up, Float3 direction, const Uniform4& u) {
     const LocalAir local(scene_.air, splat(scene_.top_m));
-    const Color depth = mul_add(
-        local.aerosol_per_m, scene_.air.aerosol_scale_height_m * (1 - scene_.air.aerosol_asymmetry),
-        local.air_per_m * float{kAirScaleHeightM});
+    const Color depth =
+        mul_add(local.aerosol_per_m,
+                scene_.air.aerosol_scale_height_m * (1 - scene_.air.aerosol_mean_cosine),
+                local.air_per_m * float{kAirScaleHeightM});
     const Float rise = dot(up, direction);
     const Float slant = mul_add(abs(rise), 2.0F, 0.05F);
     const Color reflectance{depth.x / (depth.x + slant), depth.y / (depth.y + slant),

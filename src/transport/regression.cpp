@@ -71,16 +71,19 @@ struct Example {
 };
 
 /// Shuffled, since a batch of samples lies in one patch of the sky.
-std::vector<Example> examples_of(std::span<const TrainingBatch> samples) {
+std::vector<Example> examples_of(std::span<const TrainingBatch> samples,
+                                 std::span<const SampleTerms> terms) {
   std::vector<Example> examples;
   RandomSequence random(0, 0);
-  for (const TrainingBatch& batch : samples) {
+  for (size_t n = 0; n < samples.size(); ++n) {
+    const TrainingBatch& batch = samples[n];
     const Probes& probes = batch.probes;
     for (int i = 0; i < probes.count; ++i) {
-      const float weight = batch.weight[i] * probes.per_light(i);
+      const float weight = terms[n].weight[i] * probes.per_light(i);
+      const Rgb factor = terms[n].factor.at(i) * weight;
       Example& example = examples.emplace_back(
           Example{{},
-                  {probes.sun.at(i) * weight, probes.ambient.at(i) * weight},
+                  {probes.sun.at(i) * factor, probes.ambient.at(i) * factor},
                   {batch.by_cloud.at(i) * weight, batch.by_others.at(i) * weight}});
       for (int k = 0; k < Network::kInputs; ++k) example.features[k] = probes.features[k][i];
       std::swap(
@@ -109,18 +112,17 @@ FeatureScaling standardize(Feature feature, std::span<Example> examples) {
 
 }  // namespace
 
-RadianceRegression::RadianceRegression(std::span<const TrainingBatch> samples, Fidelity fidelity)
-    : is_scaled_(fidelity == Fidelity::kClose) {
+void RadianceRegression::train(std::span<const TrainingBatch> samples,
+                               std::span<const SampleTerms> terms, int epochs) {
   // Tuned for the least error on cumulus, pixel by pixel against the reference.
-  constexpr int kEpochs = 14;
   constexpr float kFirstRate = 0.008F;
-  std::vector<Example> examples = examples_of(samples);
+  std::vector<Example> examples = examples_of(samples, terms);
   if (examples.empty()) return;
   for (int k = kConstant + 1; is_scaled_ && k < Network::kInputs; ++k)
     scalings_[k] = standardize(static_cast<Feature>(k), examples);
   // Few examples still need many steps, so they take smaller ones.
   constexpr int kFewestSteps = 350;
-  const int shown = kEpochs * static_cast<int>(std::min<size_t>(examples.size(), 350000));
+  const int shown = epochs * static_cast<int>(std::min<size_t>(examples.size(), 350000));
   const int count = std::clamp(shown / kFewestSteps / kBlockSize * kBlockSize, 48, kBatchSize);
   const int steps = std::max(shown / count, kFewestSteps);
   Network::Inputs inputs;

@@ -12,12 +12,22 @@ struct FeatureScaling {
   float operator()(float feature) const { return std::clamp(feature * gain + offset, -3.0F, 3.0F); }
 };
 
+/// On what terms a batch of samples is learnt from.
+struct SampleTerms {
+  RgbBatch factor;  ///< The prediction will be multiplied by this.
+  FloatBatch weight;
+};
+
 /// The diffuse light that fragments with given features have on average. Features are known at
 /// every pixel, so this carries all the fine detail of the shading, and carries it without noise.
 /// The network gives the logarithms of two colours, which multiply the sun and the ambient light.
 class RadianceRegression {
  public:
-  RadianceRegression(std::span<const TrainingBatch> samples, Fidelity fidelity);
+  explicit RadianceRegression(Fidelity fidelity) : is_scaled_(fidelity == Fidelity::kClose) {}
+
+  /// Learns on from where it is.
+  void train(std::span<const TrainingBatch> samples, std::span<const SampleTerms> terms,
+             int epochs);
 
   void predict(const Probes& probes, RgbBatch& light) const;
 

@@ -47,10 +47,13 @@ HWY_INLINE Float sunlight_at(const ShadowMap& map, Float3 point_m, const Located
       mul_add(lerp(along(y.index), along(y.index + 1U), y.fraction), -1 / 255.0F, 1.0F));
 }
 
-HWY_INLINE Float sunlight_at(std::span<const ShadowMap> maps, Float3 point_m) {
+HWY_INLINE Float sunlight_at(std::span<const ShadowMap> maps, Float3 point_m,
+                             const ShadowMap* left_out = nullptr) {
   const Located place = locate_on_planet(point_m, maps.front().planet_m);
   Float through = 1.0F;
-  for (const ShadowMap& map : maps) through *= sunlight_at(map, point_m, place);
+  for (const ShadowMap& map : maps) {
+    if (&map != left_out) through *= sunlight_at(map, point_m, place);
+  }
   return through;
 }
 

@@ -55,22 +55,16 @@ void take_depths(std::span<RaySegments> marched, FloatBatch Surroundings::*part,
 void shade_rain(const TransportScene& scene, const ScaledMedium& rain,
                 std::span<const ShadowMap> maps, const Fragments& batch, FloatBatch& depth) {
   constexpr int kPoints = 8;
-  const auto span_m = static_cast<float>(rain.medium.bounds.height_m()) / kRainSpans;
+  const ShadowMap& own = maps[&rain - scene.layers.data()];
   for (int i = 0; i < batch.count; i += kLanes) {
     const Float distance_m = load(&batch.distance_m[i]);
-    const Float half_m =
-        min(distance_m - load(&batch.start_m[i]), mul_add(distance_m, 0.04F, 1.3F * span_m));
+    const Float half_m = distance_m - load(&batch.start_m[i]);
     Float sum = 0.0F;
     for (int n = 0; n < kPoints; ++n) {
       const Float3 point_m =
           mul_add(load(batch.direction, i), half_m * splat((2 * n + 1.0) / kPoints - 1),
                   load(batch.point_m, i));
-      const Located place = locate_on_planet(point_m, scene.planet_m);
-      Float through = 1.0F;
-      for (size_t other = 0; other < maps.size(); ++other) {
-        if (&scene.layers[other] != &rain) through *= sunlight_at(maps[other], point_m, place);
-      }
-      sum += through;
+      sum += sunlight_at(maps, point_m, &own);
     }
     store(max(-quick_log(mul_add(sum, 1.0F / kPoints, std::exp(-kDeepestSharp))), 0.0F), &depth[i]);
   }
@@ -90,7 +84,7 @@ void march_to_sun(const TransportScene& scene, const ScaledMedium& layer,
               &to.footprint_m[i]);
       });
   for (const bool own : {true, false}) {
-    if (!own && layer.medium.is_rain && !maps.empty()) {
+    if (!own && layer.is_shaded_by_maps) {
       for (size_t n = 0; n < batches.size(); ++n)
         shade_rain(scene, layer, maps, batches[n], found[n].other_sun_depth);
       return;

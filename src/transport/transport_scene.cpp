@@ -9,6 +9,13 @@ constexpr double kWidestFreePaths = 0.9;
 constexpr double kWidestHeightShare = 1.0 / 120;
 constexpr double kLowSunShare = 0.4;
 
+/// The g of Cornette and Shanks's function that has this mean cosine.
+float shanks_asymmetry(float mean_cosine) {
+  float g = mean_cosine;
+  for (int i = 0; i < 12; ++i) g = mean_cosine * 5 * (2 + g * g) / (3 * (4 + g * g));
+  return g;
+}
+
 }  // namespace
 
 ScaledMedium::ScaledMedium(Medium of, Vec3 sun, Fidelity wanted)
@@ -26,7 +33,8 @@ TransportAir::TransportAir(const AirMedium& medium)
       aerosol_per_m(filter_color(medium.scaled_aerosol_extinction_per_m)),
       aerosol_albedo(medium.aerosol_scattering_per_m[0] * medium.aerosol_moments[0] /
                      std::max(medium.scaled_aerosol_extinction_per_m[0], 1e-30F)),
-      aerosol_asymmetry(medium.aerosol_moments[1] / medium.aerosol_moments[0]),
+      aerosol_mean_cosine(medium.aerosol_moments[1] / medium.aerosol_moments[0]),
+      aerosol_asymmetry(shanks_asymmetry(aerosol_mean_cosine)),
       aerosol_scale_height_m(static_cast<float>(medium.aerosol_scale_height_m)) {}
 
 Rgb TransportAir::extinction_per_m(double altitude_m) const {

@@ -29,6 +29,8 @@ struct ScaledMedium {
   float extinction_per_m;    ///< Of the thinner medium.
   float widest_footprint_m;  ///< Any wider would step over small clouds, and let a low sun through.
   float haste = 1;           ///< Marches from what is seen take steps this many times as long.
+  /// Its pieces are longer than the shadows on them, and take their mean from the shadow maps.
+  bool is_shaded_by_maps = false;
   std::shared_ptr<const GlowTable> glow = {};  ///< Null for a layer that is lit from an atlas.
 };
 
@@ -42,7 +44,8 @@ struct TransportAir {
   Rgb air_per_m;
   Rgb aerosol_per_m;
   float aerosol_albedo;
-  float aerosol_asymmetry;
+  float aerosol_mean_cosine;
+  float aerosol_asymmetry;  ///< Cornette and Shanks's g.
   float aerosol_scale_height_m;
 };
 

@@ -56,7 +56,7 @@ TEST_CASE("whole skies match the reference block by block") {
   CAPTURE(changes);
   const Image ours = render_again(kSky, changes).image;
   changes.insert(changes.end(),
-                 {"quality=reference", R"(image={"width": 64, "height": 32, "samples": 64})"});
+                 {"quality=reference", R"(image={"width": 64, "height": 32, "samples": 256})"});
   const Image truth = trace_image(world_of(settings_of(kSky, changes)), {});
   const Errors errors = errors_of(block_luminances(ours), block_luminances(truth));
   CHECK(errors.mean == within(0, 0.03));

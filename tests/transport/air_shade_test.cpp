@@ -35,7 +35,7 @@ TEST_CASE("haze is dim before a dark cloud, and bright beside it") {
     return sum;
   };
   for (const int first : {0, 12, 24})
-    CHECK(columns(fast, first) == near(columns(traced, first), 0.1));
+    CHECK(columns(fast, first) == near(columns(traced, first), 0.06));
 }
 
 }  // namespace

@@ -97,6 +97,22 @@ TEST_CASE("thinning a cloud converges on the clear sky, with no dark outline") {
   }
 }
 
+// Pieces that end with a step of the march bend this row by 2%, where they jump to the next step.
+TEST_CASE("sunlit rain has no seams") {
+  const Image row = render(R"({
+    "camera": {"elevation_deg": 6, "fov_deg": 30}, "sun": {"azimuth_deg": 330, "elevation_deg": 30},
+    "image": {"width": 1500, "height": 1, "samples": 1},
+    "clouds": [{"type": "volumetric", "genus": "shapes", "detail": 0, "rain_mm_per_h": 10,
+                "shapes": [{"center_m": [0, 5000, 2400], "radii_m": [2500, 2000, 500]}]}]})")
+                        .image;
+  float sharpest = 0;
+  for (int x = 1; x + 1 < row.width(); ++x) {
+    const float sides = luminance(row.at(x - 1, 0) + row.at(x + 1, 0));
+    sharpest = std::max(sharpest, std::abs(sides / luminance(row.at(x, 0)) - 2));
+  }
+  CHECK(sharpest < 0.012);
+}
+
 TEST_CASE("cloud gives the same bytes on any number of threads") {
   const std::string preset = GENERATE(as<std::string>(), "cumulus", "puffs");
   const std::string quality = GENERATE(as<std::string>(), "quality=draft", "quality=reference");
