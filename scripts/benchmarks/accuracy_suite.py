@@ -41,10 +41,10 @@ CASES = {
     "towering-in-haze": ["towering", HG, "sky.aerosol.optical_depth=0.5", "camera.azimuth_deg=288"],
 }
 COLUMNS, ROWS = 32, 18
-REFERENCE_SAMPLES = (96, 102)  # Another count gives a pixel other paths.
+REFERENCE_SAMPLES = (384, 390)  # Another count gives a pixel other paths.
 # These take so many times the samples, since few of their paths find the sun.
-NOISY = {"dusk": 8, "halo": 6, "inside-a-deck": 4, "overcast": 3, "watery-sun": 3,
-         "cumulus-sunset": 2}
+NOISY = {"dusk": 4, "halo": 2, "inside-a-deck": 2, "overcast": 2, "mackerel": 2, "cirrus": 2,
+         "altocumulus-low-sun": 2}
 
 
 def blocks(picture: Picture, split: int) -> list[float]:
