@@ -111,15 +111,16 @@ DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest
              metres_per_rad > 0, eye_m},
       anchor_m_(layer.medium.anchor_m) {
   // Tuned for the least error pixel by pixel. Earlier rounds can do with wider cells.
-  constexpr int kEpochs = 15;
   constexpr float kColorCaution = 25;
   constexpr double kEarlierCell = 1.5;
-  const int rounds = layer.haste > 1 ? 1 : 3;
+  const bool is_draft = layer.haste > 1;
+  const int rounds = is_draft ? 1 : 4;
+  const int epochs = is_draft ? 15 : 6;
   Backfitting fitting(samples, space_);
   for (int round = 1; round <= rounds; ++round) {
     if (round > 1) fitting.allow_for(correction_);
     const double cell = round < rounds ? kEarlierCell * finest_rad : finest_rad;
-    correction_ = Correction(fitting.train(regression_, kEpochs / rounds, cell), kColorCaution);
+    correction_ = Correction(fitting.train(regression_, epochs, cell), kColorCaution);
   }
 }
 
