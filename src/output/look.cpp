@@ -28,7 +28,7 @@ Display display_for(const RenderedFrame& frame, int top) {
   if (frame.camera.is_parallel() && frame.scene.is_transparent() &&
       output.transfer == Transfer::kSrgb) {
     // Tuned so that a card is as bright as the same cloud in a sky. No meter: cards must match.
-    constexpr float kCardGain = 1.7F;
+    constexpr float kCardGain = 1.85F;
     return {Rgb{1, 1, 1} * (kCardGain * stops),
             true,
             output.transfer,

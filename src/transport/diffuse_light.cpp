@@ -113,9 +113,11 @@ DiffuseLight::DiffuseLight(std::span<const TrainingBatch> samples, double finest
   // Tuned for the least error pixel by pixel. Earlier rounds can do with wider cells.
   constexpr float kColorCaution = 25;
   constexpr double kEarlierCell = 1.5;
-  const bool is_draft = layer.haste > 1;
-  const int rounds = is_draft ? 1 : 4;
-  const int epochs = is_draft ? 15 : 6;
+  constexpr int kFewestForRounds = 6000;  // Of fewer samples, more rounds would learn the noise.
+  int count = 0;
+  for (const TrainingBatch& batch : samples) count += batch.probes.count;
+  const int rounds = layer.haste > 1 || count < kFewestForRounds ? 1 : 4;
+  const int epochs = rounds == 1 ? 15 : 6;
   Backfitting fitting(samples, space_);
   for (int round = 1; round <= rounds; ++round) {
     if (round > 1) fitting.allow_for(correction_);
