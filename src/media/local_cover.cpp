@@ -1,6 +1,7 @@
 #include "media/local_cover.h"
 
 #include <numeric>
+#include <utility>
 
 #include "core/parallel.h"
 #include "media/fields/union.h"
@@ -58,6 +59,8 @@ void find_wishes(const DirectedField& field, const Vec3Batch& places, int count,
   }
   if (field.map) read_cover_map(field, places, count, wishes);
   const auto per_bay_m = static_cast<float>(2.2 / field.plan.scale_m);
+  FloatBatch inlets;
+  std::array<bool, kBatchSize / kLanes> has_inlets{};
   for (const CoverStrip& strip : field.plan.strips) {
     const Vec3 along_m{strip.to_m.x - strip.from_m.x, strip.to_m.y - strip.from_m.y, 0};
     const Float3 per_length = splat(along_m * (1 / (dot(along_m, along_m) + 1e-6)));
@@ -72,9 +75,12 @@ void find_wishes(const DirectedField& field, const Vec3Batch& places, int count,
       note_change((abs(out - 0.75F) - 0.25F) * radius_m, radius_m / 14, i, wishes);
       if (none(out < 1.0F)) continue;
       // Bays in the rim of a region keep it from looking drawn.
-      const Float inlet =
-          saturate(mul_add(bozo<Domain::kPlane>(place_m * per_bay_m, 1), 1.5F, 0.5F));
-      const Float kept = saturate(mul_add(inlet, -bay, out - 0.5F) / (0.5F - bay));
+      Float kept = 0.0F;
+      if (!none((out > 0.5F) & (out < 1.0F))) {
+        if (!std::exchange(has_inlets[i / kLanes], true))
+          store(saturate(mul_add(bozo<Domain::kPlane>(place_m * per_bay_m, 1), 1.5F, 0.5F)), &inlets[i]);
+        kept = saturate(mul_add(load(&inlets[i]), -bay, out - 0.5F) * (1 / (0.5F - bay)));
+      }
       const Float cover = load(&wishes.cover[i]);
       store(select(out < 1.0F, lerp(splat(strip.cover), cover, ease(kept)), cover),
             &wishes.cover[i]);
@@ -82,12 +88,19 @@ void find_wishes(const DirectedField& field, const Vec3Batch& places, int count,
   }
 }
 
+HWY_INLINE Float surplus_for(const DirectedField& field, Float cover) {
+  Float surplus = -1.0F;
+  for (const auto [from, to, per_cover] : field.surplus_slopes)
+    surplus = mul_add(clamp(cover, from, to) - from, per_cover, surplus);
+  return surplus;
+}
+
 /// `points` are on the map, from the clouds' origin.
 void sample_with_cover(const DirectedField& field, FieldPoints points, const FloatBatch& cover,
                        FieldValues& values) {
   constexpr double kLastCover = 0.06;  // Below it all cloud thins away, whatever its kind.
   const double own = field.plan.cover;
-  const bool has_pattern = !field.surplus_by_cover.empty();
+  const bool has_pattern = !field.surplus_slopes.empty();
   FloatBatch surplus;
   points.surplus = &surplus;
   for (int i = 0; i < points.count; i += kLanes) {
@@ -95,7 +108,7 @@ void sample_with_cover(const DirectedField& field, FieldPoints points, const Flo
     const Mask changed = abs(load(&cover[i]) - splat(own)) > 0.0F;
     store(none(changed) || !has_pattern
               ? 0.0F
-              : select(changed, ramp(field.surplus_by_cover, load(&cover[i])), 0.0F),
+              : select(changed, surplus_for(field, load(&cover[i])), 0.0F),
           &surplus[i]);
   }
   field.clouds(points, values);
@@ -167,8 +180,11 @@ void sample_directed(const DirectedField& field, const FieldPoints& on_map, Fiel
   tile_m > 0 ? sample_tiles(field, points, wishes, values)
              : sample_with_cover(field, points, wishes.cover, values);
   for (int i = 0; i < points.count; i += kLanes) {
-    store(min(load(&values.step_m[i]), load(&wishes.step_m[i])), &values.step_m[i]);
-    store(min(load(&values.majorant_m[i]), load(&wishes.even_m[i])), &values.majorant_m[i]);
+    const Float even_m = load(&wishes.even_m[i]);
+    // One step crosses a clearing.
+    const Float clear_m = select(load(&wishes.cover[i]) > 0.0F, 0.0F, even_m);
+    store(max(min(load(&values.step_m[i]), load(&wishes.step_m[i])), clear_m), &values.step_m[i]);
+    store(min(load(&values.majorant_m[i]), even_m), &values.majorant_m[i]);
   }
 }
 
@@ -238,6 +254,17 @@ void resample_cover_map(DirectedField& field) {
   field.map = texels;
 }
 
+std::vector<SurplusSlope> slopes_between(std::span<const Stop<double>> stops) {
+  std::vector<SurplusSlope> slopes;
+  for (size_t i = 1; i < stops.size(); ++i) {
+    const auto from = static_cast<float>(stops[i - 1].position);
+    // Where the layer's own cover is 0 or 1, the curve jumps.
+    const float to = std::max(static_cast<float>(stops[i].position), from + 1e-6F);
+    slopes.push_back({from, to, static_cast<float>(stops[i].value - stops[i - 1].value) / (to - from)});
+  }
+  return slopes;
+}
+
 }  // namespace
 
 LocalCover CoverPlan::variation() const {
@@ -248,7 +275,7 @@ LocalCover CoverPlan::variation() const {
 
 Field with_local_cover(const CoverPlan& plan, const CloudShape& shape, const Moment& moment,
                        const Placement& placement) {
-  DirectedField field{plan, shape.field_at(moment), shape.surplus_by_cover, placement};
+  DirectedField field{plan, shape.field_at(moment), slopes_between(shape.surplus_by_cover), placement};
   if (plan.map) resample_cover_map(field);
   return [field = std::move(field)](const FieldPoints& points, FieldValues& values) {
     HWY_DYNAMIC_DISPATCH(sample_directed)(field, points, values);

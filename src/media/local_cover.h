@@ -23,6 +23,13 @@ struct CoverPlan {
   [[nodiscard]] LocalCover variation() const;
 };
 
+/// A straight piece of a rising curve.
+struct SurplusSlope {
+  float from_cover;
+  float to_cover;
+  float per_cover;
+};
+
 /// What the kernel reads.
 struct DirectedField {
   static constexpr int kMapSide = 512;
@@ -30,7 +37,7 @@ struct DirectedField {
 
   CoverPlan plan;
   Field clouds;
-  std::vector<Stop<double>> surplus_by_cover;
+  std::vector<SurplusSlope> surplus_slopes;  ///< They add up from a surplus of -1.
   Placement placement;
   std::shared_ptr<const NoiseMap> map = {};  ///< The cover times its weight, and the weight.
   float map_texel_m = 0;

@@ -8,6 +8,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/vector-inl.h"
+#include "noise/tiling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
@@ -23,6 +24,7 @@ void sample_rain(const RainField& field, const FieldPoints& points, FieldValues&
   if (points.count <= 0) return;
   constexpr float kHalf = 0.5F * RainField::kSide;
   const float per_m = 1 / field.texel_m;
+  const float streak_m = std::clamp(field.texel_m / kStreakTexels, 30.0F, 70.0F);
   FloatBatch x, y, beyond_texels;
   Vec3Batch in_noise;
   for (int i = 0; i < points.count; i += kLanes) {
@@ -34,8 +36,10 @@ void sample_rain(const RainField& field, const FieldPoints& points, FieldValues&
     store(clamp(mul_add(source_m.x, per_m, kHalf), 0.0F, 2 * kHalf - 1), &x[i]);
     store(clamp(mul_add(source_m.y, per_m, kHalf), 0.0F, 2 * kHalf - 1), &y[i]);
     store(mul_add(max(abs(source_m.x), abs(source_m.y)), per_m, -kHalf), &beyond_texels[i]);
-    const Float3 q = (source_m + splat(field.in_noise_m)) * (kStreakTexels * per_m);
-    store(Float3{q.z * (1 / kStreakStretch), q.x, q.y}, in_noise, i);
+    const Float3 q = (source_m + splat(field.in_noise_m)) * (1 / streak_m);
+    // Gusts sway the curtains.
+    const Float sway = parabolic_wave(mul_add(q.z, 0.028F, (q.x + q.y * 0.7F) * 0.021F)) * 1.5F;
+    store(Float3{q.z * (1 / 5.0F), q.x + sway, mul_add(sway, -0.8F, q.y)}, in_noise, i);
   }
   TexelBatch map, streaks;
   field.map->look(x, y, points.count, map);
@@ -54,7 +58,7 @@ void sample_rain(const RainField& field, const FieldPoints& points, FieldValues&
                           (0.55F * field.texel_m);
     store(1.0F, &values.inside[i]);
     store(share * broken * left * (1.0F + streak) * (1 / kHeaviestStreak), &values.peak[i]);
-    store(max(clear_m, 0.0F) + std::min(0.5F * field.texel_m, field.fall_m / 6), &values.step_m[i]);
+    store(max(clear_m, 0.0F) + std::min(std::max(0.5F * field.texel_m, 1.3F*streak_m), field.fall_m / 6), &values.step_m[i]);
     store(0.0F, &values.majorant[i]);
     store(clear_m, &values.majorant_m[i]);
   }
