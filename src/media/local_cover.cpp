@@ -78,7 +78,8 @@ void find_wishes(const DirectedField& field, const Vec3Batch& places, int count,
       Float kept = 0.0F;
       if (!none((out > 0.5F) & (out < 1.0F))) {
         if (!std::exchange(has_inlets[i / kLanes], true))
-          store(saturate(mul_add(bozo<Domain::kPlane>(place_m * per_bay_m, 1), 1.5F, 0.5F)), &inlets[i]);
+          store(saturate(mul_add(bozo<Domain::kPlane>(place_m * per_bay_m, 1), 1.5F, 0.5F)),
+                &inlets[i]);
         kept = saturate(mul_add(load(&inlets[i]), -bay, out - 0.5F) * (1 / (0.5F - bay)));
       }
       const Float cover = load(&wishes.cover[i]);
@@ -260,7 +261,8 @@ std::vector<SurplusSlope> slopes_between(std::span<const Stop<double>> stops) {
     const auto from = static_cast<float>(stops[i - 1].position);
     // Where the layer's own cover is 0 or 1, the curve jumps.
     const float to = std::max(static_cast<float>(stops[i].position), from + 1e-6F);
-    slopes.push_back({from, to, static_cast<float>(stops[i].value - stops[i - 1].value) / (to - from)});
+    slopes.push_back(
+        {from, to, static_cast<float>(stops[i].value - stops[i - 1].value) / (to - from)});
   }
   return slopes;
 }
@@ -275,7 +277,8 @@ LocalCover CoverPlan::variation() const {
 
 Field with_local_cover(const CoverPlan& plan, const CloudShape& shape, const Moment& moment,
                        const Placement& placement) {
-  DirectedField field{plan, shape.field_at(moment), slopes_between(shape.surplus_by_cover), placement};
+  DirectedField field{plan, shape.field_at(moment), slopes_between(shape.surplus_by_cover),
+                      placement};
   if (plan.map) resample_cover_map(field);
   return [field = std::move(field)](const FieldPoints& points, FieldValues& values) {
     HWY_DYNAMIC_DISPATCH(sample_directed)(field, points, values);

@@ -58,7 +58,9 @@ void sample_rain(const RainField& field, const FieldPoints& points, FieldValues&
                           (0.55F * field.texel_m);
     store(1.0F, &values.inside[i]);
     store(share * broken * left * (1.0F + streak) * (1 / kHeaviestStreak), &values.peak[i]);
-    store(max(clear_m, 0.0F) + std::min(std::max(0.5F * field.texel_m, 1.3F*streak_m), field.fall_m / 6), &values.step_m[i]);
+    store(max(clear_m, 0.0F) +
+              std::min(std::max(0.5F * field.texel_m, 1.3F * streak_m), field.fall_m / 6),
+          &values.step_m[i]);
     store(0.0F, &values.majorant[i]);
     store(clear_m, &values.majorant_m[i]);
   }

@@ -127,7 +127,7 @@ Pattern regular_rays() {
       const double edge_rad = halo_radius_rad(kWedgesRad[wedge], indices[band]);
       const auto width_rad = [&](double angle_rad) {
         const double beyond_rad = angle_rad - edge_rad;
-        return radians(0.5) +
+        return radians(0.2) +
                (beyond_rad > 0 && beyond_rad < 0.7 ? std::min(0.16 * beyond_rad, 0.02) : 0);
       };
       // Small crystals diffract far more. They make the halo as broad and pale as in photographs.

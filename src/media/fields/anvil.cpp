@@ -21,8 +21,8 @@ constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
 constexpr float kAnvilRimThickness = 0.11F;
 constexpr float kAnvilFunnel = 0.7F;  // How far it would reach down the tower's axis.
-constexpr float kYoungEdge = 0.014F;
-constexpr float kOldEdge = 0.084F;
+constexpr float kYoungEdge = 0.018F;
+constexpr float kOldEdge = 0.072F;
 constexpr float kYoungIce = 0.3F;
 constexpr float kOldIce = 0.075F;
 constexpr float kIceAtTower = 0.3F;
@@ -45,8 +45,8 @@ HWY_INLINE Float way_to_rim(Float3 p, Float spread, Float own) {
 HWY_INLINE Float depth_in_anvil(Float out, Float z, Float spread) {
   const Float in = max(1.0F - out, 0.0F);
   const Float top = mul_add(out * out, -0.045F, mul_add(spread, 0.1F, kAnvilTop - 0.1F));
-  const Float thickness = mul_add(in * in * mul_add(in, 0.6F, 0.4F), kAnvilFunnel,
-                                  min(mul_add(in, 0.9F, 0.02F), kAnvilRimThickness));
+  const Float thickness = mul_add(in * in * mul_add(in, 0.8F, 0.2F), kAnvilFunnel,
+                                  min(mul_add(in, 0.55F, 0.02F), kAnvilRimThickness));
   // The tropopause holds the top smooth.
   return min(min((top - z) * 1.6F, (z - top + thickness) / mul_add(in, 0.8F, 1.0F)),
              (1.0F - out) * 0.35F);
@@ -123,7 +123,7 @@ struct AnvilNoise {
       const Float x = mul_add(s[kAnvilOut], -0.45F, s[kAnvilX]);
       const Float fanned = 200.0F / (sqrt(mul_add(x, x, s[kAnvilY] * s[kAnvilY])) + 0.25F);
       return Float3{
-          mul_add(s[kAnvilDepth], 200.0F, s[kAnvilOut] * 60.0F),
+          mul_add(s[kAnvilDepth], 140.0F, s[kAnvilOut] * 60.0F),
           mul_add(x, fanned, mul_add(load(&lumps.second[i]), 6.0F, load(&sheets.first[i]) * 9.0F)),
           s[kAnvilY] * fanned};
     });
@@ -151,15 +151,15 @@ void unite_anvils(const NoiseVolume& volume, const AnvilPoints& anvils, int all_
     const auto wisp = [&](const TexelBatch& texels) { return load(&texels.second[i]) - 0.5F; };
     // Upwind the outflow is young, hard and knuckled. Downwind it has had time to thin and to fray.
     const Float age = ease(
-        saturate(mul_add(near.get(kAnvilX, i), 0.9F, mul_add(billow(noise.sheets), -2.2F, 0.45F))));
+        saturate(mul_add(near.get(kAnvilX, i), 0.9F, mul_add(billow(noise.sheets), -2.2F, 0.52F))));
     const Float moved =
-        wisp(noise.sheets) * 0.15F + wisp(noise.lumps) * lerp(0.075F, 0.045F, age) +
-        billow(noise.lumps) * lerp(0.165F, 0.03F, age) +
-        lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.03F, 0.13F, age);
+        wisp(noise.sheets) * 0.15F + wisp(noise.lumps) * lerp(0.05F, 0.045F, age) +
+        billow(noise.lumps) * lerp(0.13F, 0.03F, age) +
+        lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.045F, 0.15F, age);
     const Float coarse =
         near.get(kAnvilDepth, i) + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F);
     const Float flock =
-        mul_add(billow(noise.flocks), (1.0F - age) * 0.05F, wisp(noise.flocks) * 0.05F) *
+        mul_add(billow(noise.flocks), (1.0F - age) * 0.05F, wisp(noise.flocks) * 0.035F) *
         octave_fade(near.get(kAnvilFootprint, i) * (1 / kFlockFootprint));
     const Float blur = near.get(kAnvilBlur, i);
     store((coarse + min(flock, kFlockReach) + blur) /
