@@ -72,6 +72,26 @@ TEST_CASE("a region has its own cover, and leaves the clouds outside it as they 
   CHECK(outside / (96 * 96) < 1e-3);
 }
 
+TEST_CASE("a march that leaps a clearing misses no cloud beyond it") {
+  const std::string genus = GENERATE("cumulus", "stratocumulus");
+  const auto mean_opacity = [&](double cover) {
+    const std::string regions = fmt::format(
+        R"("regions": [{{"center_m": [0, 0], "radius_m": 9000, "cover": {}}},
+                       {{"center_m": [2000, 0], "radius_m": 1500, "cover": 1}}])",
+        cover);
+    const Raster<float> depths = depths_along(
+        scene_media(layer_of(genus, 0.3, regions))[0], 500, 1, 9, [](int x, int /*y*/) {
+          return Line{{0, 0, 1350}, direction_from_angles(radians(0.72 * x), 0.02)};
+        });
+    double sum = 0;
+    for (const float depth : depths.pixels()) sum -= std::expm1(-depth);
+    return sum / 500;
+  };
+  const double stepped = mean_opacity(1e-9);
+  CHECK(stepped > 0.2);
+  CHECK(mean_opacity(0) == near(stepped, 0.01));
+}
+
 TEST_CASE("a cover map gives the cover, with north up") {
   const ScratchFolder folder;
   // White at the top, and black from halfway down.
