@@ -24,10 +24,21 @@ HWY_INLINE Real henyey_greenstein(Real cosine, Asymmetry g) {
          (d * sqrt(d));
 }
 
+/// Cornette and Shanks's function over Henyey and Greenstein's.
+template <class Real, class Asymmetry>
+HWY_INLINE Real shanks_factor(Real cosine, Asymmetry g) {
+  return (1.0F + cosine * cosine) * (1.5F / (2.0F + g * g));
+}
+
 /// Cornette and Shanks 1992. With g = 0 it is Rayleigh's.
 template <class Real>
 HWY_INLINE Real cornette_shanks(Real cosine, float g) {
-  return henyey_greenstein(cosine, g) * (1.0F + cosine * cosine) * (1.5F / (2 + g * g));
+  return henyey_greenstein(cosine, g) * shanks_factor(cosine, g);
+}
+
+/// Of air with this share of aerosol, whose asymmetry is `g`.
+HWY_INLINE double haze_phase(double cosine, float g, double aerosol_share) {
+  return std::lerp(cornette_shanks(cosine, 0), cornette_shanks(cosine, g), aerosol_share);
 }
 
 }  // namespace welkin::HWY_NAMESPACE

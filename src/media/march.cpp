@@ -53,6 +53,7 @@ class Marcher {
           std::span<RaySegments> batches, std::span<Footholds> footholds, const Resume& resume)
       : map_(medium),
         medium_(medium),
+        bounds_(medium.bounds),
         extinction_per_m_(extinction_per_m),
         most_climb_m_(static_cast<float>(medium.bounds.height_m()) /
                       (stepping.blur_m > 0 ? 4.0F : 7.0F)),
@@ -62,6 +63,9 @@ class Marcher {
         footholds_(footholds),
         resume_(resume) {
     points_.blur_m = stepping.blur_m;
+    const Vec3 margin_m{stepping.margin_m, stepping.margin_m, 0};
+    if (bounds_.box)
+      bounds_.box = Box{bounds_.box->low_m - margin_m, bounds_.box->high_m + margin_m};
   }
 
   void run() {
@@ -147,7 +151,7 @@ class Marcher {
       const int i = next_ % kBatchSize;
       if (i >= segments.count) continue;
       const auto crossings =
-          clip_to_bounds(medium_.bounds, load(segments.origin_m, i), load(segments.direction, i));
+          clip_to_bounds(bounds_, load(segments.origin_m, i), load(segments.direction, i));
       const Interval first = within_segments(next_, crossings[0]);
       const Interval second = within_segments(next_, crossings[1]);
       const Mask has_first = first.enter_m < first.leave_m;
@@ -332,6 +336,7 @@ class Marcher {
   FloatBatch added_, first_m_, cloudy_m_;
   FieldMap map_;
   const Medium& medium_;
+  Bounds bounds_;
   float extinction_per_m_;
   float most_climb_m_;
   float per_radius_m_;

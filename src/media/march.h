@@ -43,6 +43,7 @@ struct StepControl {
   float widest_m = kFarM;                            ///< The footprint grows no further.
   int most_steps = std::numeric_limits<int>::max();  ///< One batch also stops after so many.
   float blur_m = 0;                                  ///< See `FieldPoints`.
+  float margin_m = 0;  ///< Widens a box at its sides, which would cut a blurred edge off.
   /// The field leaves out detail as for a footprint this many times as wide.
   float coarseness = 1;
   float longest_m = kFarM;  ///< However wide the footprint is, it asks for no longer step.

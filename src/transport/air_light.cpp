@@ -98,9 +98,7 @@ void trace_samples(const TransportScene& scene, std::span<const ShadowMap> maps,
   // Few paths would fall within a sharper lobe.
   const float asymmetry = std::min(scene.air.aerosol_asymmetry, 0.75F);
   const auto phase = [&](double cosine) {
-    return static_cast<float>(std::lerp(HWY_NAMESPACE::cornette_shanks(cosine, 0),
-                                        HWY_NAMESPACE::cornette_shanks(cosine, asymmetry),
-                                        aerosol_share));
+    return static_cast<float>(HWY_NAMESPACE::haze_phase(cosine, asymmetry, aerosol_share));
   };
   const Vec3 ahead = sun_bearing(scene.sun);
   const UpperAir upper(scene, altitude_m);

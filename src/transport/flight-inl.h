@@ -49,9 +49,9 @@ HWY_INLINE Blunted blunted(const ScaledMedium& layer, Float bounces) {
 
 inline StepControl flight_stepping(const ScaledMedium& layer) {
   constexpr float kBlurPerM = 0.25F;
-  // Paths wander through memory, where fine noise costs them most. A draft's coarseness makes
-  // altocumulus under a low sun 6% too dark.
-  const float coarseness = layer.haste > 1 ? 2.5F : 1.2F;
+  // Paths wander through memory, where fine noise costs them most. But without it a deck lets too
+  // little through: twice this coarseness is 1.5% darker toward the sun, and a draft's up to 6%.
+  const float coarseness = layer.haste > 1 ? 2.5F : 0.6F;
   return layer.blurring(kBlurPerM, layer.fidelity == Fidelity::kClose ? 1 : coarseness);
 }
 

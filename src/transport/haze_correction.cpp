@@ -84,9 +84,7 @@ Vec3 pick_direction(const TransportScene& scene, RandomSequence& random, HazeSam
                        ? round_lobe(sample.view, g, u, turn_rad)
                        : direction_from_angles(turn_rad, std::asin(2 * u - 1));
   const double cosine = dot(way, sample.view);
-  const double phase =
-      std::lerp(HWY_NAMESPACE::cornette_shanks(cosine, 0),
-                HWY_NAMESPACE::cornette_shanks(cosine, static_cast<float>(g)), share);
+  const double phase = HWY_NAMESPACE::haze_phase(cosine, static_cast<float>(g), share);
   const double density =
       std::lerp(std::lerp(1 / (4 * kPi), HWY_NAMESPACE::henyey_greenstein(cosine, g), share),
                 HWY_NAMESPACE::henyey_greenstein(dot(way, scene.sun), g), kSunward);

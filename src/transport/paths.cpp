@@ -198,15 +198,11 @@ class PathPool {
                          local.aerosol_per_m;
     const Float g = select(aerosol, scene_.air.aerosol_asymmetry, 0.0F);
     const Float cosine = sample_hg_cosine(g, u.a);
-    // Cornette and Shanks's function over Henyey and Greenstein's, which turns the path.
-    const auto reshaped = [&](Float by) {
-      return mul_add(by, by, 1.0F) * 1.5F / mul_add(g, g, 2.0F);
-    };
-    const Float turn_weight = select(real, reshaped(cosine), 1.0F);
+    const Float turn_weight = select(real, shanks_factor(cosine, g), 1.0F);
     return {
         select(real, scattered, clip_negative(passed)) *
             (turn_weight / max(select(real, mean(scattered), majorant_per_m - real_per_m), 1e-20F)),
-        select(real, henyey_greenstein(cos_sun, g) * reshaped(cos_sun) / turn_weight, 0.0F),
+        select(real, henyey_greenstein(cos_sun, g) * shanks_factor(cos_sun, g) / turn_weight, 0.0F),
         direction, select(real, cosine, 1.0F)};
   }
 

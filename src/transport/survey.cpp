@@ -96,6 +96,11 @@ void march_to_sun(const TransportScene& scene, const ScaledMedium& layer,
       StepControl stepping = other.blurring(kGrowthPerM * haste * sharp_share(other));
       stepping.widest_m *= haste;
       stepping.longest_m *= haste;
+      // Diffusion blurs it too. Each piece of a ray would print a sharp one, as a contour.
+      if (!own && layer.fidelity == Fidelity::kUsual && other.fidelity == Fidelity::kUsual) {
+        stepping.blur_m = 1.2F * std::min(diffusion_length_m(layer), diffusion_length_m(other));
+        stepping.margin_m = 3 * stepping.blur_m;
+      }
       march(other.medium, other.extinction_per_m, stepping, segments);
     }
     take_depths(segments, own ? &Surroundings::own_sun_depth : &Surroundings::other_sun_depth,

@@ -113,6 +113,23 @@ TEST_CASE("sunlit rain has no seams") {
   CHECK(sharpest < 0.012);
 }
 
+// A sharp shadow steps this row by 12% from one pixel to the next.
+TEST_CASE("a shadow on top of a deck is soft below it") {
+  const Image row = render(R"({
+    "camera": {"elevation_deg": 90, "fov_deg": 70}, "sun": {"azimuth_deg": 0, "elevation_deg": 60},
+    "image": {"width": 600, "height": 1, "samples": 1},
+    "clouds": [{"type": "volumetric", "genus": "uniform", "base_m": 1000, "thickness_m": 600},
+               {"type": "volumetric", "genus": "shapes", "detail": 0,
+                "shapes": [{"center_m": [-1500, 1150, 3000], "radii_m": [1500, 1500, 500]}]}]})")
+                        .image;
+  float steepest = 0;
+  for (int x = 1; x < row.width(); ++x)
+    steepest =
+        std::max(steepest, std::abs(luminance(row.at(x, 0)) / luminance(row.at(x - 1, 0)) - 1));
+  CHECK(luminance(row.at(599, 0)) > 2 * luminance(row.at(0, 0)));
+  CHECK(steepest < 0.05);
+}
+
 TEST_CASE("cloud gives the same bytes on any number of threads") {
   const std::string preset = GENERATE(as<std::string>(), "cumulus", "puffs");
   const std::string quality = GENERATE(as<std::string>(), "quality=draft", "quality=reference");
