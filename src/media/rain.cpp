@@ -18,13 +18,15 @@ namespace {
 constexpr float kHeaviestStreak = 2;  // As a multiple of the mean.
 constexpr float kStreakContrast = 2.6F;
 constexpr float kStreakTexels = 2.6F;  // Of the noise, in one of the map.
-constexpr float kStreakStretch = 12;
+constexpr float kFinestStreakM = 30;  // For a texel of the noise. Finer streaks look ruled.
+constexpr float kWidestStreakM = 70;
+constexpr float kStreakStretch = 5;
 
 void sample_rain(const RainField& field, const FieldPoints& points, FieldValues& values) {
   if (points.count <= 0) return;
   constexpr float kHalf = 0.5F * RainField::kSide;
   const float per_m = 1 / field.texel_m;
-  const float streak_m = std::clamp(field.texel_m / kStreakTexels, 30.0F, 70.0F);
+  const float streak_m = std::clamp(field.texel_m / kStreakTexels, kFinestStreakM, kWidestStreakM);
   FloatBatch x, y, beyond_texels;
   Vec3Batch in_noise;
   for (int i = 0; i < points.count; i += kLanes) {
@@ -39,7 +41,7 @@ void sample_rain(const RainField& field, const FieldPoints& points, FieldValues&
     const Float3 q = (source_m + splat(field.in_noise_m)) * (1 / streak_m);
     // Gusts sway the curtains.
     const Float sway = parabolic_wave(mul_add(q.z, 0.028F, (q.x + q.y * 0.7F) * 0.021F)) * 1.5F;
-    store(Float3{q.z * (1 / 5.0F), q.x + sway, mul_add(sway, -0.8F, q.y)}, in_noise, i);
+    store(Float3{q.z * (1 / kStreakStretch), q.x + sway, mul_add(sway, -0.8F, q.y)}, in_noise, i);
   }
   TexelBatch map, streaks;
   field.map->look(x, y, points.count, map);
