@@ -18,7 +18,7 @@ namespace {
 constexpr float kHeaviestStreak = 2;  // As a multiple of the mean.
 constexpr float kStreakContrast = 2.6F;
 constexpr float kStreakTexels = 2.6F;  // Of the noise, in one of the map.
-constexpr float kFinestStreakM = 30;  // For a texel of the noise. Finer streaks look ruled.
+constexpr float kFinestStreakM = 30;   // For a texel of the noise. Finer streaks look ruled.
 constexpr float kWidestStreakM = 70;
 constexpr float kStreakStretch = 5;
 
