@@ -17,7 +17,6 @@ HWY_BEFORE_NAMESPACE();
 namespace welkin::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Float mean(Color a) { return (a.x + a.y + a.z) * (1 / 3.0F); }
 HWY_INLINE Float largest(Color a) { return max(a.x, max(a.y, a.z)); }
 
 /// The air's coefficients at an altitude.
@@ -184,9 +183,13 @@ class PathPool {
     }
   }
 
-  /// The collision is real with the chance of the mean channel; the weights make up the rest.
+  /// Chances follow the colour that the path carries (Kutz et al. 2017). With a plain mean of the
+  /// channels, blue would gain at every turn, and one path could print a violet blotch.
   [[nodiscard]] HWY_INLINE Bounce in_air(int i, Float altitude_m, Float3 direction, Float cos_sun,
                                          const Uniform4& u) const {
+    const Color carried = load(weight_, i);
+    const Color shares = carried * (1.0F / max(carried.x + carried.y + carried.z, 1e-20F));
+    const auto mean = [&](Color per_m) { return dot(per_m, shares); };
     const LocalAir local(scene_.air, altitude_m);
     const Float majorant_per_m = load(&majorant_per_m_[i]);
     const Color by_aerosol = local.aerosol_per_m * scene_.air.aerosol_albedo;
