@@ -96,11 +96,12 @@ void run_backward(const Weights& weights, const Network::Inputs& inputs, int cou
                               into(Weights::kThird, Network::kOutputs));
 }
 
-void step_weights(const Weights& gradient, int steps, float rate, Weights& mean_slope,
+void step_weights(const Weights& gradient, int steps, Network::Step step, Weights& mean_slope,
                   Weights& mean_square, Weights& weights) {
   // Plain means at first, in place of Adam's correction for starting at 0.
   const float slope_share = std::max(1.0F / static_cast<float>(steps), 0.1F);
   const float square_share = std::max(1.0F / static_cast<float>(steps), 0.002F);
+  const float kept = 1 - step.rate * step.decay;
   for (int i = 0; i < Weights::kCount; i += kLanes) {
     const Float slope = load(&gradient.values[i]);
     const Float mean = lerp(load(&mean_slope.values[i]), slope + 1e-15F, slope_share);
@@ -108,7 +109,7 @@ void step_weights(const Weights& gradient, int steps, float rate, Weights& mean_
         lerp(load(&mean_square.values[i]), mul_add(slope, slope, 1e-12F), square_share);
     store(mean, &mean_slope.values[i]);
     store(power, &mean_square.values[i]);
-    store(mul_add(mean / sqrt(power), -rate, load(&weights.values[i])), &weights.values[i]);
+    store(mul_add(mean / sqrt(power), -step.rate, load(&weights.values[i]) * kept), &weights.values[i]);
   }
 }
 
@@ -135,10 +136,10 @@ void Network::evaluate(const Inputs& inputs, int count, Hidden& hidden, Outputs&
 }
 
 void Network::descend(const Inputs& inputs, int count, const Hidden& hidden, const Outputs& slopes,
-                      float rate) {
+                      Step step) {
   Weights gradient;
   HWY_DYNAMIC_DISPATCH(run_backward)(weights_, inputs, count, hidden, slopes, gradient);
-  HWY_DYNAMIC_DISPATCH(step_weights)(gradient, ++steps_, rate, mean_slope_, mean_square_, weights_);
+  HWY_DYNAMIC_DISPATCH(step_weights)(gradient, ++steps_, step, mean_slope_, mean_square_, weights_);
 }
 
 }  // namespace welkin

@@ -34,10 +34,15 @@ class Network {
 
   void evaluate(const Inputs& inputs, int count, Hidden& hidden, Outputs& outputs) const;
 
-  /// One step of Adam (Kingma and Ba 2015), after `evaluate`. `slopes` are those of
-  /// the loss by each output.
+  struct Step {
+    float rate;
+    float decay;  ///< The weights shrink by this share of the rate.
+  };
+
+  /// One step of AdamW (Loshchilov and Hutter 2019), after `evaluate`. `slopes` are those of the
+  /// loss by each output.
   void descend(const Inputs& inputs, int count, const Hidden& hidden, const Outputs& slopes,
-               float rate);
+               Step step);
 
  private:
   Weights weights_;

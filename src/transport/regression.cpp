@@ -125,6 +125,8 @@ void RadianceRegression::train(std::span<const TrainingBatch> samples,
   const int shown = epochs * static_cast<int>(std::min<size_t>(examples.size(), 350000));
   const int count = std::clamp(shown / kFewestSteps / kBlockSize * kBlockSize, 48, kBatchSize);
   const int steps = std::max(shown / count, kFewestSteps);
+  // Of few examples it would learn the noise, and paint that as relief and as patches of colour.
+  const float decay = 500 / std::max(static_cast<float>(examples.size()), 400.0F);
   Network::Inputs inputs;
   Network::Hidden hidden;
   Network::Outputs sources{}, seen{}, outputs;
@@ -141,8 +143,8 @@ void RadianceRegression::train(std::span<const TrainingBatch> samples,
     network_.evaluate(inputs, count, hidden, outputs);
     HWY_DYNAMIC_DISPATCH(find_slopes)(sources, seen, count, outputs);
     const double done = (step + 0.5) / steps;
-    network_.descend(inputs, count, hidden, outputs,
-                     static_cast<float>(kFirstRate * std::min(20 * done, 1.0) * square(1 - done)));
+    const auto rate = static_cast<float>(kFirstRate * std::min(20 * done, 1.0) * square(1 - done));
+    network_.descend(inputs, count, hidden, outputs, {rate, decay});
   }
 }
 

@@ -166,6 +166,8 @@ std::vector<Surroundings> survey_batches(const TransportScene& scene, const Scal
                                          std::span<const Fragments> batches) {
   std::vector<Surroundings> found(batches.size());
   march_to_sun(scene, layer, maps, batches, found);
+  // Rain is so thin that its light comes from outside it. The model would only paint false streaks.
+  if (layer.medium.is_rain) return found;
   march_softly(scene, layer, batches, found);
   for (size_t n = 0; n < batches.size(); ++n)
     feel_around(scene, layer, batches[n], found[n].soft_densities);

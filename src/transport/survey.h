@@ -10,6 +10,7 @@ inline constexpr float kDeepestSharp = 9;
 inline constexpr float kDeepestSoft = 60;
 
 /// Soft values come from the cloud with its edges blurred, as light that has diffused sees it.
+/// They are 0 for rain.
 struct Surroundings {
   FloatBatch own_sun_depth;
   FloatBatch other_sun_depth;  ///< In the other layers.
