@@ -106,7 +106,6 @@ std::vector<FloatBatch> weigh_columns(const Medium& cloud, Vec3 middle_m, double
 void share_out_rain(double height_m, std::vector<FloatBatch>& columns) {
   constexpr double kDriestShare = 0.35;  // Of the usual column's depth.
   constexpr double kLeastHeightShare = 0.06;
-  constexpr double kFadingTexels = 30;
   double sum = 1e-9;
   double squares = 0;
   for (const FloatBatch& row : columns) {
@@ -116,14 +115,49 @@ void share_out_rain(double height_m, std::vector<FloatBatch>& columns) {
     }
   }
   const double usual_m = std::max(squares / sum, kLeastHeightShare * height_m);
+  for (FloatBatch& row : columns) {
+    for (float& column : row) {
+      const double t = std::clamp((column / usual_m - kDriestShare) / (1 - kDriestShare), 0.0, 1.0);
+      column = static_cast<float>(t * t * (3 - 2 * t));
+    }
+  }
+}
+
+/// Eddies carry the small drops aside, so a shaft stands in a skirt of light rain.
+void spread_rain(double texel_m, std::vector<FloatBatch>& shares) {
+  constexpr double kSkirtM = 450;
+  constexpr int kWidestSkirtTexels = 12;  // The map has no room for more.
+  constexpr float kSkirtShare = 0.7F;
+  const auto half = static_cast<float>(std::min(kSkirtM / texel_m, 1.0 * kWidestSkirtTexels));
+  std::vector<FloatBatch> skirt = shares;
+  // Each pass blurs the columns with a box, and swaps the axes.
+  for (int pass = 0; pass < 4; ++pass) {
+    std::vector<FloatBatch> turned(kRainSide);
+    for (int y = 0; y < kRainSide; ++y) {
+      FloatBatch sum{};
+      for (int from = std::max(y - kWidestSkirtTexels, 0);
+           from < std::min(y + kWidestSkirtTexels + 1, kRainSide); ++from) {
+        const float weight = std::min(half + 1 - static_cast<float>(std::abs(from - y)), 1.0F);
+        for (int x = 0; weight > 0 && x < kRainSide; ++x) sum[x] += weight * skirt[from][x];
+      }
+      for (int x = 0; x < kRainSide; ++x) turned[x][y] = sum[x] / (2 * half + 1);
+    }
+    skirt = std::move(turned);
+  }
+  for (int y = 0; y < kRainSide; ++y) {
+    for (int x = 0; x < kRainSide; ++x)
+      shares[y][x] = std::lerp(shares[y][x], skirt[y][x], kSkirtShare);
+  }
+}
+
+/// The rain ends within the map.
+void fade_to_rim(std::vector<FloatBatch>& shares) {
+  constexpr double kFadingTexels = 30;
   for (int y = 0; y < kRainSide; ++y) {
     for (int x = 0; x < kRainSide; ++x) {
-      const double t =
-          std::clamp((columns[y][x] / usual_m - kDriestShare) / (1 - kDriestShare), 0.0, 1.0);
-      const double from_edge =
+      const double from_rim =
           kRainSide / 2.0 - 2 - std::hypot(x - kRainSide / 2, y - kRainSide / 2);
-      columns[y][x] =
-          static_cast<float>(t * t * (3 - 2 * t) * std::clamp(from_edge / kFadingTexels, 0.0, 1.0));
+      shares[y][x] *= static_cast<float>(std::clamp(from_rim / kFadingTexels, 0.0, 1.0));
     }
   }
 }
@@ -182,6 +216,8 @@ Medium shed_rain(const Rain& rain, const Medium& cloud, const CloudLayerPlan& pl
   middle_m.z = std::holds_alternative<ShapesModel>(plan.model) ? cloud.bounds.low_m : plan.base_m;
   std::vector<FloatBatch> columns = weigh_columns(cloud, middle_m, texel_m);
   share_out_rain(cloud.bounds.height_m(), columns);
+  spread_rain(texel_m, columns);
+  fade_to_rim(columns);
 
   const double speed = plan.wind.speed_m_per_s;
   const RainField field{

@@ -117,6 +117,20 @@ TEST_CASE("rain has the extinction of its rate") {
   CHECK(mean == near(1.1 * 0.365 * std::pow(mm_per_h, 0.63), 0.1));
 }
 
+TEST_CASE("a shaft stands in a skirt of light rain") {
+  const Medium rain = scene_media(R"({"type": "cloud", "genus": "congestus", "base_m": 2000,
+                                      "width_m": 5000, "position_m": [0, 0], "rain_mm_per_h": 10})",
+                                  {"wind.speed_m_per_s=0"})[1];
+  const Raster<float> depths = depths_along(rain, 128, 128, 1e3F, [](int x, int y) -> Line {
+    return {{60.0 * (x - 64), 60.0 * (y - 64), 0}, {0, 0, 1}};
+  });
+  const float most = std::ranges::max(depths.pixels());
+  const auto area = [&](float share) {
+    return std::ranges::count_if(depths.pixels(), [&](float depth) { return depth > share * most; });
+  };
+  CHECK(static_cast<double>(area(0.01F)) / static_cast<double>(area(0.3F)) > 2);
+}
+
 TEST_CASE("rain falls under its cloud, slants with the wind, and can evaporate") {
   const auto middle_at = [](double altitude_m, const std::vector<std::string>& overrides) {
     const Medium rain = scene_media(R"({"type": "cloud", "genus": "congestus", "base_m": 2000,
