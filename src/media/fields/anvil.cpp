@@ -20,11 +20,11 @@ namespace {
 constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
 constexpr float kAnvilRimThickness = 0.11F;
-constexpr float kAnvilFunnel = 0.7F;  // How far it would reach down the tower's axis.
+constexpr float kAnvilFunnel = 0.5F;  // How far it would reach down the tower's axis.
 constexpr float kYoungEdge = 0.018F;
 constexpr float kOldEdge = 0.072F;
-constexpr float kYoungIce = 0.3F;
-constexpr float kOldIce = 0.075F;
+constexpr float kYoungIce = 0.26F;
+constexpr float kOldIce = 0.065F;
 constexpr float kIceAtTower = 0.3F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
@@ -41,10 +41,41 @@ HWY_INLINE Float way_to_rim(Float3 p, Float spread, Float own) {
          (mul_add(spread, 0.75F, 0.25F) * kSquash);
 }
 
+HWY_INLINE Float anvil_top(Float out, Float spread) {
+  return mul_add(out * out, -0.045F, mul_add(spread, 0.1F, kAnvilTop - 0.1F));
+}
+
+/// Weaker pulses have stopped at stable levels lower down, and spread there as shelves.
+HWY_INLINE Float depth_in_tiers(Float3 p, Float spread, Float own) {
+  struct Tier {
+    float level, radius, aside;
+  };
+  constexpr std::array<Tier, 3> kTiers{
+      {{0.69F, 0.55F, 0.14F}, {0.47F, 0.6F, 0.14F}, {0.27F, 0.68F, 0.12F}}};
+  constexpr float kTierDrift = 0.15F;
+  const Float downwind = p.x - kAnvilDrift;
+  const Float in_bounds = 0.98F - sqrt(mul_add(downwind, downwind, p.y * p.y));
+  Float depth = -1.0F;
+  for (const auto [level, radius, aside] : kTiers) {
+    const Float turn = own * level;
+    const Float x = p.x - mul_add(parabolic_wave(turn), aside, kTierDrift);
+    const Float y = mul_add(parabolic_wave(turn + 0.25F), -aside, p.y);
+    const Float bays =
+        parabolic_wave(mul_add(x, 1.7F, turn)) * parabolic_wave(mul_add(y, 1.4F, own));
+    const Float in =
+        min(mul_add(bays, 0.07F, spread * radius) - sqrt(mul_add(x, x, y * y)), in_bounds);
+    const Float below_top =
+        mul_add(parabolic_wave(turn * 0.31F), 0.05F, mul_add(in, 0.1F, level)) - p.z;
+    const Float above_base = mul_add(in, 0.3F, 0.025F) - below_top;
+    depth = max(depth, min(min(below_top, above_base * 0.8F), in * 0.45F));
+  }
+  return depth;
+}
+
 /// How far within the smooth anvil, in heights.
 HWY_INLINE Float depth_in_anvil(Float out, Float z, Float spread) {
   const Float in = max(1.0F - out, 0.0F);
-  const Float top = mul_add(out * out, -0.045F, mul_add(spread, 0.1F, kAnvilTop - 0.1F));
+  const Float top = anvil_top(out, spread);
   const Float thickness = mul_add(in * in * mul_add(in, 0.8F, 0.2F), kAnvilFunnel,
                                   min(mul_add(in, 0.55F, 0.02F), kAnvilRimThickness));
   // The tropopause holds the top smooth.
@@ -79,7 +110,8 @@ void find_anvils(const AnvilPoints& anvils, int count, FieldValues& values, Near
     const Float3 p = load(anvils.place, i);
     const Float spread = load(&anvils.spread[i]);
     const Float out = way_to_rim(p, spread, load(&anvils.in_noise[i]));
-    const Float depth = depth_in_anvil(out, p.z, spread);
+    const Float depth =
+        max(depth_in_anvil(out, p.z, spread), depth_in_tiers(p, spread, load(&anvils.in_noise[i])));
     const Float height_m = load(&anvils.height_m[i]);
     const Float clear_m = select(
         spread > 0.0F,
@@ -138,6 +170,44 @@ struct AnvilNoise {
   TexelBatch sheets, lumps, threads, flocks{};
 };
 
+struct AnvilValues {
+  Float inside, peak;
+  Float step;  ///< In heights.
+};
+
+HWY_INLINE AnvilValues fray_anvil(const NearAnvils::Entries& s, const AnvilNoise& noise, int i) {
+  const auto billow = [&](const TexelBatch& texels) { return 0.5F - load(&texels.first[i]); };
+  const auto wisp = [&](const TexelBatch& texels) { return load(&texels.second[i]) - 0.5F; };
+  // Upwind the outflow is young, hard and knuckled. Downwind, and in the tiers, it has had time to
+  // thin and to fray.
+  const Float age = ease(saturate(
+      mul_add(s[kAnvilX], 0.9F, mul_add(billow(noise.sheets), -2.2F, 0.52F)) +
+      max(0.8F - s[kAnvilZ], 0.0F) * 2.5F));
+  // The tropopause damps what rises against it.
+  const Float capped = saturate(mul_add(s[kAnvilZ] - anvil_top(s[kAnvilOut], 1.0F), 14.0F, 1.0F));
+  const Float free = mul_add(capped, -0.6F, 1.0F);
+  const Float wide = wisp(noise.sheets) * 0.12F * free;
+  const Float fine = wisp(noise.lumps) * lerp(0.03F, 0.045F, age) +
+                     billow(noise.lumps) * lerp(0.13F, 0.05F, age) +
+                     lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.035F, 0.15F, age);
+  // Each size dies away outside the last, or it would break off as crumbs.
+  const Float attached = saturate(mul_add(s[kAnvilDepth] + wide, 22.0F, 1.0F));
+  const Float moved = mul_add(fine, attached * free, wide);
+  const Float coarse = s[kAnvilDepth] + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F);
+  const Float flock =
+      mul_add(billow(noise.flocks), (1.0F - age) * 0.05F, wisp(noise.flocks) * 0.035F) *
+      octave_fade(s[kAnvilFootprint] * (1 / kFlockFootprint)) *
+      saturate(mul_add(coarse, 1 / kFlockReach, 0.8F));
+  const Float in = max(1.0F - s[kAnvilOut], 0.0F);
+  const Float ice = mul_add(in * in, kIceAtTower, lerp(kYoungIce, kOldIce, age)) *
+                    clamp(mul_add(wisp(noise.sheets), 3.0F, 1.0F), 0.3F, 1.6F);
+  return {(coarse + min(flock, kFlockReach) + s[kAnvilBlur]) /
+              mul_add(s[kAnvilBlur], 2.0F, lerp(kYoungEdge, kOldEdge, age * free)),
+          min(ice, 1.0F) * s[kAnvilIce],
+          mul_add(max(-coarse - 0.5F * kFlockReach, 0.0F), kAnvilTrust,
+                  mul_add(age, 0.6F, 1.0F) * kAnvilStep)};
+}
+
 void unite_anvils(const NoiseVolume& volume, const AnvilPoints& anvils, int all_points,
                   FieldValues& values) {
   NearAnvils near;
@@ -147,33 +217,10 @@ void unite_anvils(const NoiseVolume& volume, const AnvilPoints& anvils, int all_
   const AnvilNoise noise(volume, near, count);
   FloatBatch insides, peaks, steps;
   for (int i = 0; i < count; i += kLanes) {
-    const auto billow = [&](const TexelBatch& texels) { return 0.5F - load(&texels.first[i]); };
-    const auto wisp = [&](const TexelBatch& texels) { return load(&texels.second[i]) - 0.5F; };
-    // Upwind the outflow is young, hard and knuckled. Downwind it has had time to thin and to fray.
-    const Float age = ease(
-        saturate(mul_add(near.get(kAnvilX, i), 0.9F, mul_add(billow(noise.sheets), -2.2F, 0.52F))));
-    const Float moved =
-        wisp(noise.sheets) * 0.15F + wisp(noise.lumps) * lerp(0.05F, 0.045F, age) +
-        billow(noise.lumps) * lerp(0.13F, 0.03F, age) +
-        lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.045F, 0.15F, age);
-    const Float coarse =
-        near.get(kAnvilDepth, i) + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F);
-    const Float flock =
-        mul_add(billow(noise.flocks), (1.0F - age) * 0.05F, wisp(noise.flocks) * 0.035F) *
-        octave_fade(near.get(kAnvilFootprint, i) * (1 / kFlockFootprint));
-    const Float blur = near.get(kAnvilBlur, i);
-    store((coarse + min(flock, kFlockReach) + blur) /
-              mul_add(blur, 2.0F, lerp(kYoungEdge, kOldEdge, age)),
-          &insides[i]);
-    store(mul_add(max(-coarse - 0.5F * kFlockReach, 0.0F), kAnvilTrust,
-                  mul_add(age, 0.6F, 1.0F) * kAnvilStep),
-          &steps[i]);
-    const Float in = max(1.0F - near.get(kAnvilOut, i), 0.0F);
-    store(min(mul_add(in * in, kIceAtTower, lerp(kYoungIce, kOldIce, age)) *
-                  clamp(mul_add(wisp(noise.sheets), 3.0F, 1.0F), 0.3F, 1.6F),
-              1.0F) *
-              near.get(kAnvilIce, i),
-          &peaks[i]);
+    const AnvilValues own = fray_anvil(near.get(i), noise, i);
+    store(own.inside, &insides[i]);
+    store(own.peak, &peaks[i]);
+    store(own.step, &steps[i]);
   }
   for (int n = 0; n < count; ++n) {
     const auto i = static_cast<int>(near.all(kAnvilPoint)[n]);

@@ -25,19 +25,22 @@ constexpr float kMagnifiedCellM = 250;
 constexpr float kMagnifiedSagM = 0.3F * kMagnifiedCellM;
 constexpr float kNoCloud = -100;  // For `inside`.
 
-/// A storm's tower turns to ice and loses its outline: high up, and sooner on its old, lee side.
-/// Returns the share of the density that is left.
-HWY_INLINE Float glaciate(const AnvilPoints& anvils, Float patchiness, int i, Body& body) {
-  // Tuned by eye against photographs of storms.
-  constexpr float kIceRagged = 0.6F;
-  constexpr float kIceEdgeM = 0.7F * kMagnifiedCellM;
-  constexpr float kIceThinning = 0.45F;
+/// Only fresh thermals are hard. A tall cloud loses its outline low down, where they have passed. A
+/// storm's tower also turns to ice: high up, and sooner on its old, lee side. Returns the share of
+/// the density that is left.
+HWY_INLINE Float soften(const AnvilPoints& anvils, Float patchiness, int i, Body& body) {
+  // Tuned by eye against photographs of congestus and storms.
+  constexpr float kStaleRagged = 0.6F;
+  constexpr float kStaleThinning = 0.65F;
+  constexpr float kTallM = 2000;  // It begins at this height, and is whole at twice that.
   const Float3 p = load(anvils.place, i);
-  const Float frozen = ease(saturate(mul_add(p.z, 2.6F, mul_add(p.x, 1.1F, patchiness - 0.95F)))) *
-                       load(&anvils.spread[i]);
-  store(max(load(&body.ragged[i]), frozen * kIceRagged), &body.ragged[i]);
-  store(mul_add(frozen, kIceEdgeM, load(&body.edge_m[i])), &body.edge_m[i]);
-  return mul_add(frozen, -kIceThinning, 1.0F);
+  const Float frozen = ease(saturate(mul_add(p.z, 2.6F, mul_add(p.x, 1.1F, patchiness - 1.2F))));
+  const Float passed = ease(saturate(mul_add(p.z, -2.4F, mul_add(patchiness, 1.8F, 1.3F))));
+  const Float stale = max(frozen * load(&anvils.spread[i]),
+                          passed * saturate(mul_add(load(&anvils.height_m[i]), 1 / kTallM, -1.0F)));
+  store(max(load(&body.ragged[i]), stale * kStaleRagged), &body.ragged[i]);
+  store(mul_add(stale, kMagnifiedCellM, load(&body.edge_m[i])), &body.edge_m[i]);
+  return mul_add(stale, -kStaleThinning, 1.0F);
 }
 
 /// Gathers pairs of a point and a cloud that may hold it, and samples them a batch at a time.
@@ -229,7 +232,7 @@ class GroupSampler {
       const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
       store(ice, &s.anvils.peak[i]);
       const Float water = shape(point, i, body) * ice * (1.0F - waning);
-      store(water * glaciate(s.anvils, vigour.z, i, body), &own.peak[i]);
+      store(water * soften(s.anvils, vigour.z, i, body), &own.peak[i]);
       store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
       store((heap_m - (1 + kTornSwelling) * erosion.reach_m()) * load(&s.flattening[i]) * 0.6F,
