@@ -109,7 +109,8 @@ void step_weights(const Weights& gradient, int steps, Network::Step step, Weight
         lerp(load(&mean_square.values[i]), mul_add(slope, slope, 1e-12F), square_share);
     store(mean, &mean_slope.values[i]);
     store(power, &mean_square.values[i]);
-    store(mul_add(mean / sqrt(power), -step.rate, load(&weights.values[i]) * kept), &weights.values[i]);
+    store(mul_add(mean / sqrt(power), -step.rate, load(&weights.values[i]) * kept),
+          &weights.values[i]);
   }
 }
 

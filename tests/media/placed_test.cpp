@@ -126,7 +126,8 @@ TEST_CASE("a shaft stands in a skirt of light rain") {
   });
   const float most = std::ranges::max(depths.pixels());
   const auto area = [&](float share) {
-    return std::ranges::count_if(depths.pixels(), [&](float depth) { return depth > share * most; });
+    return std::ranges::count_if(depths.pixels(),
+                                 [&](float depth) { return depth > share * most; });
   };
   CHECK(static_cast<double>(area(0.01F)) / static_cast<double>(area(0.3F)) > 2);
 }

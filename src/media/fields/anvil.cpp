@@ -180,16 +180,16 @@ HWY_INLINE AnvilValues fray_anvil(const NearAnvils::Entries& s, const AnvilNoise
   const auto wisp = [&](const TexelBatch& texels) { return load(&texels.second[i]) - 0.5F; };
   // Upwind the outflow is young, hard and knuckled. Downwind, and in the tiers, it has had time to
   // thin and to fray.
-  const Float age = ease(saturate(
-      mul_add(s[kAnvilX], 0.9F, mul_add(billow(noise.sheets), -2.2F, 0.52F)) +
-      max(0.8F - s[kAnvilZ], 0.0F) * 2.5F));
+  const Float age =
+      ease(saturate(mul_add(s[kAnvilX], 0.9F, mul_add(billow(noise.sheets), -2.2F, 0.52F)) +
+                    max(0.8F - s[kAnvilZ], 0.0F) * 2.5F));
   // The tropopause damps what rises against it.
   const Float capped = saturate(mul_add(s[kAnvilZ] - anvil_top(s[kAnvilOut], 1.0F), 14.0F, 1.0F));
   const Float free = mul_add(capped, -0.6F, 1.0F);
   const Float wide = wisp(noise.sheets) * 0.12F * free;
-  const Float fine = wisp(noise.lumps) * lerp(0.03F, 0.045F, age) +
-                     billow(noise.lumps) * lerp(0.13F, 0.05F, age) +
-                     lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.035F, 0.15F, age);
+  const Float fine =
+      wisp(noise.lumps) * lerp(0.03F, 0.045F, age) + billow(noise.lumps) * lerp(0.13F, 0.05F, age) +
+      lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.035F, 0.15F, age);
   // Each size dies away outside the last, or it would break off as crumbs.
   const Float attached = saturate(mul_add(s[kAnvilDepth] + wide, 22.0F, 1.0F));
   const Float moved = mul_add(fine, attached * free, wide);
