@@ -21,8 +21,8 @@ constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
 constexpr float kAnvilRimThickness = 0.11F;
 constexpr float kAnvilFunnel = 0.5F;  // How far it would reach down the tower's axis.
-constexpr float kYoungEdge = 0.018F;
-constexpr float kOldEdge = 0.072F;
+constexpr float kYoungEdge = 0.026F;
+constexpr float kOldEdge = 0.06F;
 constexpr float kYoungIce = 0.26F;
 constexpr float kOldIce = 0.065F;
 constexpr float kIceAtTower = 0.3F;
@@ -186,24 +186,29 @@ HWY_INLINE AnvilValues fray_anvil(const NearAnvils::Entries& s, const AnvilNoise
   // The tropopause damps what rises against it.
   const Float capped = saturate(mul_add(s[kAnvilZ] - anvil_top(s[kAnvilOut], 1.0F), 14.0F, 1.0F));
   const Float free = mul_add(capped, -0.6F, 1.0F);
-  const Float wide = wisp(noise.sheets) * 0.12F * free;
+  const Float wide = mul_add(wisp(noise.sheets), 0.13F, age * 0.022F) * free;
   const Float fine =
-      wisp(noise.lumps) * lerp(0.03F, 0.045F, age) + billow(noise.lumps) * lerp(0.13F, 0.05F, age) +
+      wisp(noise.lumps) * lerp(0.03F, 0.045F, age) + billow(noise.lumps) * lerp(0.16F, 0.07F, age) +
       lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.035F, 0.15F, age);
   // Each size dies away outside the last, or it would break off as crumbs.
   const Float attached = saturate(mul_add(s[kAnvilDepth] + wide, 22.0F, 1.0F));
   const Float moved = mul_add(fine, attached * free, wide);
   const Float coarse = s[kAnvilDepth] + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F);
   const Float flock =
-      mul_add(billow(noise.flocks), (1.0F - age) * 0.05F, wisp(noise.flocks) * 0.035F) *
+      mul_add(billow(noise.flocks), (1.0F - age) * 0.03F, wisp(noise.flocks) * 0.018F) *
       octave_fade(s[kAnvilFootprint] * (1 / kFlockFootprint)) *
       saturate(mul_add(coarse, 1 / kFlockReach, 0.8F));
   const Float in = max(1.0F - s[kAnvilOut], 0.0F);
   const Float ice = mul_add(in * in, kIceAtTower, lerp(kYoungIce, kOldIce, age)) *
                     clamp(mul_add(wisp(noise.sheets), 3.0F, 1.0F), 0.3F, 1.6F);
-  return {(coarse + min(flock, kFlockReach) + s[kAnvilBlur]) /
-              mul_add(s[kAnvilBlur], 2.0F, lerp(kYoungEdge, kOldEdge, age * free)),
-          min(ice, 1.0F) * s[kAnvilIce],
+  const Float inside = (coarse + min(flock, kFlockReach) + s[kAnvilBlur]) /
+                       mul_add(s[kAnvilBlur], 2.0F, lerp(kYoungEdge, kOldEdge, age * free));
+  // The fringe of old ice is thin enough to see through, and lies in fibres.
+  const Float fibre =
+      saturate(mul_add(wisp(noise.threads), 4.0F, mul_add(wisp(noise.flocks), 1.5F, 0.3F)));
+  const Float core = saturate(inside * 0.7F);
+  const Float kept = lerp(1.0F, lerp(fibre * fibre * 0.35F, 1.0F, core * core * core), age);
+  return {inside, min(ice, 1.0F) * kept * s[kAnvilIce],
           mul_add(max(-coarse - 0.5F * kFlockReach, 0.0F), kAnvilTrust,
                   mul_add(age, 0.6F, 1.0F) * kAnvilStep)};
 }
