@@ -126,7 +126,7 @@ void RadianceRegression::train(std::span<const TrainingBatch> samples,
   const int count = std::clamp(shown / kFewestSteps / kBlockSize * kBlockSize, 48, kBatchSize);
   const int steps = std::max(shown / count, kFewestSteps);
   // Of few examples it would learn the noise, and paint that as relief and as patches of colour.
-  const float decay = 500 / std::max(static_cast<float>(examples.size()), 400.0F);
+  const float decay = 250 / std::max(static_cast<float>(examples.size()), 400.0F);
   Network::Inputs inputs;
   Network::Hidden hidden;
   Network::Outputs sources{}, seen{}, outputs;

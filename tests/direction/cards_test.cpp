@@ -108,7 +108,7 @@ TEST_CASE("the orthographic camera's light is the path tracer's") {
                                           "image.height=16", "image.samples=64"};
   SceneSettings scene = settings_of(kCardBall, on_black);
   // One draft's light has 3% of noise.
-  constexpr uint32_t kSeeds = 6;
+  constexpr uint32_t kSeeds = 12;
   Image fast(16, 16);
   std::ranges::fill(fast.pixels(), Rgb());
   for (scene.seed = 0; scene.seed < kSeeds; ++scene.seed) {
@@ -116,7 +116,7 @@ TEST_CASE("the orthographic camera's light is the path tracer's") {
                            [](Rgb more, Rgb sum) { return sum + more * (1.0F / kSeeds); });
   }
   scene.quality = Quality::kReference;
-  scene.image.samples = 2048;
+  scene.image.samples = 8192;
   const Image traced = render_scene(scene).image;
   for (const int left : {0, 8}) {
     for (const int top : {0, 8})

@@ -23,8 +23,8 @@ constexpr float kAnvilRimThickness = 0.11F;
 constexpr float kAnvilFunnel = 0.5F;  // How far it would reach down the tower's axis.
 constexpr float kYoungEdge = 0.026F;
 constexpr float kOldEdge = 0.06F;
-constexpr float kYoungIce = 0.26F;
-constexpr float kOldIce = 0.065F;
+constexpr float kYoungIce = 0.3F;
+constexpr float kOldIce = 0.1F;
 constexpr float kIceAtTower = 0.3F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
@@ -51,8 +51,8 @@ HWY_INLINE Float depth_in_tiers(Float3 p, Float spread, Float own) {
     float level, radius, aside;
   };
   constexpr std::array<Tier, 3> kTiers{
-      {{0.69F, 0.55F, 0.14F}, {0.47F, 0.6F, 0.14F}, {0.27F, 0.68F, 0.12F}}};
-  constexpr float kTierDrift = 0.15F;
+      {{0.69F, 0.5F, 0.14F}, {0.47F, 0.54F, 0.14F}, {0.27F, 0.56F, 0.12F}}};
+  constexpr float kTierDrift = 0.08F;
   const Float downwind = p.x - kAnvilDrift;
   const Float in_bounds = 0.98F - sqrt(mul_add(downwind, downwind, p.y * p.y));
   Float depth = -1.0F;

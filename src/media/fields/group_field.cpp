@@ -26,21 +26,15 @@ constexpr float kMagnifiedSagM = 0.3F * kMagnifiedCellM;
 constexpr float kNoCloud = -100;  // For `inside`.
 
 /// Only fresh thermals are hard. A tall cloud loses its outline low down, where they have passed. A
-/// storm's tower also turns to ice: high up, and sooner on its old, lee side. Returns the share of
-/// the density that is left.
-HWY_INLINE Float soften(const AnvilPoints& anvils, Float patchiness, int i, Body& body) {
+/// storm's tower also turns to ice: high up, and sooner on its old, lee side. From 0 to 1.
+HWY_INLINE Float staleness(const AnvilPoints& anvils, Float patchiness, int i) {
   // Tuned by eye against photographs of congestus and storms.
-  constexpr float kStaleRagged = 0.6F;
-  constexpr float kStaleThinning = 0.65F;
   constexpr float kTallM = 2000;  // It begins at this height, and is whole at twice that.
   const Float3 p = load(anvils.place, i);
   const Float frozen = ease(saturate(mul_add(p.z, 2.6F, mul_add(p.x, 1.1F, patchiness - 1.2F))));
   const Float passed = ease(saturate(mul_add(p.z, -2.4F, mul_add(patchiness, 1.8F, 1.3F))));
-  const Float stale = max(frozen * load(&anvils.spread[i]),
-                          passed * saturate(mul_add(load(&anvils.height_m[i]), 1 / kTallM, -1.0F)));
-  store(max(load(&body.ragged[i]), stale * kStaleRagged), &body.ragged[i]);
-  store(mul_add(stale, kMagnifiedCellM, load(&body.edge_m[i])), &body.edge_m[i]);
-  return mul_add(stale, -kStaleThinning, 1.0F);
+  return max(frozen * load(&anvils.spread[i]),
+             passed * saturate(mul_add(load(&anvils.height_m[i]), 1 / kTallM, -1.0F)));
 }
 
 /// Gathers pairs of a point and a cloud that may hold it, and samples them a batch at a time.
@@ -204,6 +198,10 @@ class GroupSampler {
     constexpr float kVigourDecay = 1.8F;
     constexpr float kLowDecay = 0.7F;
     constexpr float kWaningM = 1.6F * kMagnifiedCellM;
+    constexpr float kStaleRagged = 0.6F;
+    constexpr float kStaleThinning = 0.5F;
+    constexpr float kStaleEdgeM = kMagnifiedCellM;
+    constexpr float kStaleSwellingM = 0.35F * kStaleEdgeM;  // Or the soft edge would shrink it.
     CoherentNoise noise(1);
     s.cells.blend(s.in_noise.count, body.distance_m);
     Vec3Batch vigours;
@@ -221,8 +219,10 @@ class GroupSampler {
       const Float heap_m =
           (load(&body.distance_m[i]) + load(&s.beyond_voxels[i])) * load(&s.voxel_m[i]);
       const Float lowness = saturate(mul_add(load(&s.anvils.place.z[i]), -2.5F, 1.0F));
+      const Float stale = staleness(s.anvils, vigour.z, i);
       const HeapPoint point{
-          mul_add(waning * saturate(mul_add(vigour.z, 1.5F, 0.6F)), kWaningM, heap_m),
+          mul_add(waning * saturate(mul_add(vigour.z, 1.5F, 0.6F)), kWaningM,
+                  mul_add(stale, -kStaleSwellingM, heap_m)),
           mul_add(vigour.x, -0.45F * kMagnifiedSagM, load(&s.height_m[i])),
           mul_add(
               vigour.y, kVigourDecay,
@@ -232,10 +232,13 @@ class GroupSampler {
       const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
       store(ice, &s.anvils.peak[i]);
       const Float water = shape(point, i, body) * ice * (1.0F - waning);
-      store(water * soften(s.anvils, vigour.z, i, body), &own.peak[i]);
+      store(water * mul_add(stale, -kStaleThinning, 1.0F), &own.peak[i]);
+      store(max(load(&body.ragged[i]), stale * kStaleRagged), &body.ragged[i]);
+      store(mul_add(stale, kStaleEdgeM, load(&body.edge_m[i])), &body.edge_m[i]);
       store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
-      store((heap_m - (1 + kTornSwelling) * erosion.reach_m()) * load(&s.flattening[i]) * 0.6F,
+      store((heap_m - ((1 + kTornSwelling) * erosion.reach_m() + kStaleSwellingM)) *
+                load(&s.flattening[i]) * 0.6F,
             &own.majorant_m[i]);
     }
   }
