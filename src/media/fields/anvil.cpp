@@ -53,13 +53,14 @@ HWY_INLINE Float depth_in_tiers(Float3 p, Float spread, Float own) {
   constexpr std::array<Tier, 3> kTiers{
       {{0.69F, 0.5F, 0.14F}, {0.47F, 0.54F, 0.14F}, {0.27F, 0.56F, 0.12F}}};
   constexpr float kTierDrift = 0.08F;
+  constexpr float kTierBreadth = 1.35F;  // Across the wind, as a multiple of its length.
   const Float downwind = p.x - kAnvilDrift;
   const Float in_bounds = 0.98F - sqrt(mul_add(downwind, downwind, p.y * p.y));
   Float depth = -1.0F;
   for (const auto [level, radius, aside] : kTiers) {
     const Float turn = own * level;
     const Float x = p.x - mul_add(parabolic_wave(turn), aside, kTierDrift);
-    const Float y = mul_add(parabolic_wave(turn + 0.25F), -aside, p.y);
+    const Float y = mul_add(parabolic_wave(turn + 0.25F), -aside, p.y) * (1 / kTierBreadth);
     const Float bays =
         parabolic_wave(mul_add(x, 1.7F, turn)) * parabolic_wave(mul_add(y, 1.4F, own));
     const Float in =

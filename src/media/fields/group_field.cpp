@@ -23,7 +23,8 @@ namespace {
 /// Clouds of all sizes share a batch, each magnified until its erosion has cells of this size.
 constexpr float kMagnifiedCellM = 250;
 constexpr float kMagnifiedSagM = 0.3F * kMagnifiedCellM;
-constexpr float kNoCloud = -100;  // For `inside`.
+constexpr float kStaleSwellingM = 0.35F * kMagnifiedCellM;  // Or a soft edge would shrink it.
+constexpr float kNoCloud = -100;                            // For `inside`.
 
 /// Only fresh thermals are hard. A tall cloud loses its outline low down, where they have passed. A
 /// storm's tower also turns to ice: high up, and sooner on its old, lee side. From 0 to 1.
@@ -35,6 +36,13 @@ HWY_INLINE Float staleness(const AnvilPoints& anvils, Float patchiness, int i) {
   const Float passed = ease(saturate(mul_add(p.z, -2.4F, mul_add(patchiness, 1.8F, 1.3F))));
   return max(frozen * load(&anvils.spread[i]),
              passed * saturate(mul_add(load(&anvils.height_m[i]), 1 / kTallM, -1.0F)));
+}
+
+/// Stale cloud is torn. A storm's is soft instead, since rags so small beside it look like stipple.
+HWY_INLINE void wear_edge(Float stale, Float storminess, int i, Body& body) {
+  store(max(load(&body.ragged[i]), stale * lerp(0.95F, 0.5F, storminess)), &body.ragged[i]);
+  store(mul_add(stale * kMagnifiedCellM, lerp(0.7F, 1.0F, storminess), load(&body.edge_m[i])),
+        &body.edge_m[i]);
 }
 
 /// Gathers pairs of a point and a cloud that may hold it, and samples them a batch at a time.
@@ -198,10 +206,6 @@ class GroupSampler {
     constexpr float kVigourDecay = 1.8F;
     constexpr float kLowDecay = 0.7F;
     constexpr float kWaningM = 1.6F * kMagnifiedCellM;
-    constexpr float kStaleRagged = 0.6F;
-    constexpr float kStaleThinning = 0.5F;
-    constexpr float kStaleEdgeM = kMagnifiedCellM;
-    constexpr float kStaleSwellingM = 0.35F * kStaleEdgeM;  // Or the soft edge would shrink it.
     CoherentNoise noise(1);
     s.cells.blend(s.in_noise.count, body.distance_m);
     Vec3Batch vigours;
@@ -231,10 +235,8 @@ class GroupSampler {
       // Ice outlasts the tower.
       const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
       store(ice, &s.anvils.peak[i]);
-      const Float water = shape(point, i, body) * ice * (1.0F - waning);
-      store(water * mul_add(stale, -kStaleThinning, 1.0F), &own.peak[i]);
-      store(max(load(&body.ragged[i]), stale * kStaleRagged), &body.ragged[i]);
-      store(mul_add(stale, kStaleEdgeM, load(&body.edge_m[i])), &body.edge_m[i]);
+      store(shape(point, i, body) * ice * (1.0F - waning), &own.peak[i]);
+      wear_edge(stale, load(&s.anvils.spread[i]), i, body);
       store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
       store((heap_m - ((1 + kTornSwelling) * erosion.reach_m() + kStaleSwellingM)) *
