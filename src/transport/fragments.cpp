@@ -112,13 +112,17 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   constexpr int kMostPieces = 40;
   constexpr float kSlicesInHeight = 5;
   constexpr float kSliceGrowth = 1.07F;
+  constexpr float kHighestHeapM = 5500;
 
   StepControl stepping = view_stepping(medium, rays.footprint, cut.coarsest_rad);
   // Cloud that lies far apart has different light and haze. Longer spans drew outlines on
   // stratocumulus.
   const auto height_m = static_cast<float>(medium.bounds.height_m());
-  stepping.span_m = cut.is_sliced ? kFarM : height_m / cut.spans;
-  stepping.span_share = std::min(0.03F, 0.21F / cut.spans);
+  // In a storm they would join a sunlit veil to the shaded tower behind it.
+  const auto shortening =
+      static_cast<float>(std::clamp(square(kHighestHeapM / height_m), 0.2, 1.0));
+  stepping.span_m = cut.is_sliced ? kFarM : shortening * height_m / cut.spans;
+  stepping.span_share = shortening * std::min(0.03F, 0.21F / cut.spans);
 
   CutLayer layer;
   layer.batches.reserve(8);

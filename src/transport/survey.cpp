@@ -15,10 +15,12 @@ namespace {
 
 /// Diffuse light forgets the shape of a cloud below a few free paths.
 float diffusion_length_m(const ScaledMedium& layer) {
-  // Tuned for smooth shading on stratocumulus. Close free paths are shorter: less is truncated.
-  const float free_paths = layer.fidelity == Fidelity::kClose ? 4 : 2.2F;
-  return std::min(free_paths / layer.extinction_per_m,
-                  static_cast<float>(layer.medium.bounds.height_m()) / 8);
+  const auto height_m = static_cast<float>(layer.medium.bounds.height_m());
+  // Close free paths are shorter, since less is truncated.
+  if (layer.fidelity == Fidelity::kClose) return std::min(4 / layer.extinction_per_m, height_m / 8);
+  // Tuned for smooth shading on stratocumulus. Much of a storm is far thinner than its core, whose
+  // length would etch ripples there.
+  return std::clamp(2.2F / layer.extinction_per_m, height_m / 140, height_m / 8);
 }
 
 /// Of every blur of the sharp shadow.
