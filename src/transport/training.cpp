@@ -151,17 +151,18 @@ double importance_of(const TransportScene& scene, const ScaledMedium& layer, con
 }
 
 /// The share of the budget that a layer needs. Little cloud still gets more for its area than much.
-/// Paths through deep cloud are long, and its light is smooth.
+/// Paths through deep cloud are long, and its light is smooth. So is that of rain.
 double needed_share(const ScaledMedium& layer, std::span<const TrainingBatch> samples) {
   constexpr double kUsualCoverage = 0.5;
   constexpr double kUsualDepth = 35;  // Of fair-weather cumulus, once its peak is truncated.
+  constexpr double kRainShare = 0.3;
   if (layer.fidelity == Fidelity::kClose) return 1;
   double coverage = 0;
   for (const TrainingBatch& batch : samples)
     coverage += batch.probes.count / (1.0 * kBatchSize * static_cast<double>(samples.size()));
   const double depth = layer.extinction_per_m * layer.medium.bounds.height_m();
   return std::min(std::sqrt(coverage / kUsualCoverage), 1.0) *
-         std::clamp(std::sqrt(kUsualDepth / depth), 0.3, 1.0);
+         (layer.medium.is_rain ? kRainShare : std::clamp(std::sqrt(kUsualDepth / depth), 0.3, 1.0));
 }
 
 /// Returns how many paths it has shared out.
