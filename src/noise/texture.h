@@ -27,7 +27,9 @@ class NoiseVolume {
   void look(const float* x, const float* y, const float* z, int count, TexelBatch& texels) const;
 
  private:
-  Buffer<uint8_t> codes_;  // Each axis repeats its first texel after its last.
+  // Each word has a texel and its neighbour in y, so that a lookup is two loads and not four. The
+  // other axes repeat their first texel after their last.
+  Buffer<uint32_t> pairs_;
 };
 
 class NoiseMap {
@@ -43,7 +45,7 @@ class NoiseMap {
 
  private:
   int side_;
-  Buffer<uint8_t> codes_;  // As for the volume.
+  Buffer<uint8_t> codes_;  // Each axis repeats its first texel after its last.
 };
 
 }  // namespace welkin
