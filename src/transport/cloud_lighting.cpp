@@ -3,6 +3,18 @@
 #include "transport/puff_light.h"
 
 namespace welkin {
+namespace {
+
+double least_distance_m(Vec3 eye_m, const Bounds& bounds) {
+  const double gap_m = std::max(bounds.low_m - eye_m.z, eye_m.z - bounds.high_m);
+  if (!bounds.box) return gap_m;
+  const auto aside_m = [&](double Vec3::*axis) {
+    return std::max(bounds.box->low_m.*axis - eye_m.*axis, eye_m.*axis - bounds.box->high_m.*axis);
+  };
+  return std::max({gap_m, aside_m(&Vec3::x), aside_m(&Vec3::y)});
+}
+
+}  // namespace
 
 CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlend>& fits,
                              const ProgressCallback& on_progress)
@@ -18,8 +30,7 @@ CloudLighting::CloudLighting(const LightingJob& job, const std::optional<FitBlen
                           atlas});
   }
   std::ranges::stable_sort(lightings_, {}, [&](const Lighting& lighting) {
-    const Medium& medium = scene_.layers[lighting.layer].medium;
-    return std::max(medium.bounds.low_m - scene_.eye_m.z, scene_.eye_m.z - medium.bounds.high_m);
+    return least_distance_m(scene_.eye_m, scene_.layers[lighting.layer].medium.bounds);
   });
   air_light_ = fits_.first->air;
   if (!air_light_) return;
@@ -52,10 +63,16 @@ std::vector<CutLayer> CloudLighting::look(const RayBatch& rays) const {
   FloatBatch end_m;
   find_ground(scene_, rays, end_m);
   std::vector<CutLayer> seen;
+  seen.reserve(lightings_.size());
   for (const Lighting& lighting : lightings_) {
+    seen.push_back(
+        cut_layer(scene_, scene_.layers[lighting.layer].medium, lighting.cut, rays, end_m));
+  }
+  drop_hidden(seen);
+  for (size_t k = 0; k < seen.size(); ++k) {
+    const Lighting& lighting = lightings_[k];
     const ScaledMedium& layer = scene_.layers[lighting.layer];
-    CutLayer& pieces =
-        seen.emplace_back(cut_layer(scene_, layer.medium, lighting.cut, rays, end_m));
+    CutLayer& pieces = seen[k];
     if (lighting.atlas) {
       for (Fragments& batch : pieces.batches) light_puffs(scene_, layer, *lighting.atlas, batch);
       continue;

@@ -196,5 +196,31 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
   return layer;
 }
 
+void drop_hidden(std::span<CutLayer> layers) {
+  if (layers.size() < 2) return;
+  FloatBatch opaque_m;
+  opaque_m.fill(kFarM);
+  for (const CutLayer& layer : layers) {
+    for (const Fragments& batch : layer.batches) {
+      for (int i = 0; i < batch.count; ++i) {
+        float& nearest_m = opaque_m[batch.ray[i]];
+        if (batch.opacity[i] >= 1) nearest_m = std::min(nearest_m, batch.distance_m[i]);
+      }
+    }
+  }
+  for (CutLayer& layer : layers) {
+    std::vector<Fragments> shown;
+    shown.reserve(layer.batches.size());
+    for (const Fragments& batch : layer.batches) {
+      for (int i = 0; i < batch.count; ++i) {
+        if (batch.distance_m[i] > opaque_m[batch.ray[i]]) continue;
+        if (shown.empty() || shown.back().count == kBatchSize) shown.emplace_back();
+        shown.back().append(batch, i);
+      }
+    }
+    layer.batches = std::move(shown);
+  }
+}
+
 }  // namespace welkin
 #endif

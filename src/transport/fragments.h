@@ -1,6 +1,7 @@
 // Cuts the cloud along view rays into pieces that can each be lit at one point.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "media/cloud_batch.h"
@@ -48,6 +49,9 @@ StepControl view_stepping(const Medium& medium, float ray_footprint,
 /// Rays stop at `end_m`, which is lowered to where this layer hides the rest.
 CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,
                    const RayBatch& rays, FloatBatch& end_m);
+
+/// Takes out the pieces that lie behind an opaque one, which only another layer can have.
+void drop_hidden(std::span<CutLayer> layers);
 
 /// The distance to the ground, or `kFarM`. Parallel rays have their own length.
 void find_ground(const TransportScene& scene, const RayBatch& rays, FloatBatch& distance_m);

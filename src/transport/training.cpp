@@ -94,6 +94,28 @@ struct SampledFragment {
   int paths = 0;
 };
 
+/// Cloud that other layers hide keeps few of its samples, and leaves their paths to what shows.
+Fragments thin_out_hidden(const TransportScene& scene, const ScaledMedium& layer,
+                          const RayBatch& rays, const Fragments& picked, RandomSequence& random) {
+  // A tenth is always kept, since it may come into view between a film's key frames.
+  constexpr float kDeepest = 4.6F;
+  constexpr float kCoarseness = 4;
+  RaySegments before;
+  for (int i = 0; i < picked.count; ++i) {
+    before.add(rays.origin_m(picked.ray[i], scene.eye_m), picked.direction.at(i), kDeepest);
+    before.end_m[i] = picked.distance_m[i];
+    before.footprint_m[i] = picked.footprint_m[i] * kCoarseness;
+  }
+  for (const ScaledMedium& other : scene.layers) {
+    if (&other != &layer) march(other.medium, other.extinction_per_m, {}, before);
+  }
+  Fragments kept;
+  for (int i = 0; i < picked.count; ++i) {
+    if (random.next() < std::exp(-0.5 * before.depth[i])) kept.append(picked, i);
+  }
+  return kept;
+}
+
 /// Picks one fragment of each ray, by its share in what the ray sees.
 std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const ScaledMedium& layer,
                                             const TrainingConfig& config, const RayBatch& rays,
@@ -120,13 +142,15 @@ std::vector<SampledFragment> pick_fragments(const TransportScene& scene, const S
     }
   }
   Fragments picked;
-  std::vector<SampledFragment> stretches;
   for (const auto& [batch, i] : by_ray) {
-    if (batch == nullptr) continue;
-    const uint8_t ray = batch->ray[i];
-    samples.weight[picked.count] = weight[ray];
-    picked.append(*batch, i);
-    stretches.push_back({batch->start_m[i], batch->depth[i], rays.origin_m(ray, scene.eye_m),
+    if (batch != nullptr) picked.append(*batch, i);
+  }
+  if (scene.layers.size() > 1) picked = thin_out_hidden(scene, layer, rays, picked, random);
+  std::vector<SampledFragment> stretches;
+  for (int i = 0; i < picked.count; ++i) {
+    const uint8_t ray = picked.ray[i];
+    samples.weight[i] = weight[ray];
+    stretches.push_back({picked.start_m[i], picked.depth[i], rays.origin_m(ray, scene.eye_m),
                          rays.start_footprint_m()});
   }
   probe_fragments(scene, layer, pieces.total_depth,
@@ -317,9 +341,11 @@ std::vector<TrainingBatch> gather_training_samples(const TransportScene& scene,
                                                    const ScaledMedium& layer,
                                                    const TrainingConfig& config,
                                                    const ProgressCallback& on_progress) {
-  // A small budget must still find enough places.
+  // A small budget must still find enough places. Rain takes only a share of these paths.
   const double paths_per_ray =
-      layer.fidelity == Fidelity::kClose ? 3 : std::clamp(config.paths / 2000.0, 4.0, 8.0);
+      layer.fidelity == Fidelity::kClose
+          ? 3
+          : std::clamp(config.paths / 2000.0, 4.0, layer.medium.is_rain ? 24.0 : 8.0);
   const double rays = config.paths / paths_per_ray;
   const Patches in_view(config.view.aim, config.view.aspect, rays);
   const Patches around(all_round, 2, std::min(rays / 3, 6000.0));
