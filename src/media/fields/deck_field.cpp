@@ -136,6 +136,31 @@ void add_middle_sizes(const DeckField& field, const Erosion& erosion, const Fiel
   }
 }
 
+/// Eddies fold the dry seams into the cells, whose cores would otherwise show as smooth dark blots.
+FloatBatch find_eddies(const DeckField& field, const Erosion& erosion, const FieldPoints& points) {
+  constexpr float kEddyCells = 1.3F;
+  const float size_m = kEddyCells * erosion.cell_m;
+  FloatBatch eddies{};
+  if (field.style.eddies == 0 ||
+      std::ranges::min(std::span(points.footprint_m).first(points.count)) >= size_m / 2)
+    return eddies;
+  Vec3Batch places;
+  for (int i = 0; i < points.count; i += kLanes) {
+    const Float3 p = load(points, i) * (NoiseVolume::kCellTexels / size_m);
+    store(Float3{mul_add(p.y, 0.3F, p.x), mul_add(p.x, -0.3F, p.y), mul_add(p.x, 0.09F, p.z)},
+          places, i);
+  }
+  TexelBatch texels;
+  field.noise->look(places.x.data(), places.y.data(), places.z.data(), points.count, texels);
+  const float gain = field.style.eddies * std::min(erosion.strength, 1.0F);
+  for (int i = 0; i < points.count; i += kLanes) {
+    store(lerp(0.5F - load(&texels.first[i]), load(&texels.second[i]) - 0.5F, 0.6F) * gain *
+              octave_fade(load(&points.footprint_m[i]) * (2 / size_m)),
+          &eddies[i]);
+  }
+  return eddies;
+}
+
 void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues& values) {
   if (points.count <= 0) return;
   const DeckStyle& style = field.style;
@@ -162,11 +187,15 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
   // A little cloud comes as a few close patches, and not as a sprinkle everywhere.
   const float packing =
       style.packing + 0.5F * std::max(0.6F - static_cast<float>(field.layer.cover), 0.0F);
+  // A blur softens the border that eddies have moved, as it does the surface.
+  const float wet_cells =
+      style.wet_cells / (1 + 2 * style.eddies * std::min(points.blur_m / erosion.cell_m, 0.5F));
   find_patches(field, points, patches);
   add_swells(field, points, patches);
   TexelBatch cells;
   field.cells->look(patches.x, patches.y, points.count, cells);
   add_middle_sizes(field, erosion, points, patches);
+  const FloatBatch eddies = find_eddies(field, erosion, points);
 
   Body body;
   for (int i = 0; i < points.count; i += kLanes) {
@@ -207,11 +236,10 @@ void sample_deck(const DeckField& field, const FieldPoints& points, FieldValues&
     store(style.edge * erosion.cell_m * mul_add(ragged, ragged, 0.15F) * soft * load(&zoom[i]),
           &body.edge_m[i]);
     // The seams between cells stay thin, and so bright from below, even in a closed deck.
-    const Float wet = clamp(
-        mul_add(lumps, style.wet_cells,
-                mul_add(damp, 0.9F, mul_add(max(fullness - 0.5F, 0.0F), 5 * style.firming, 0.5F))),
-        driest, 1.0F);
-    store(saturate(mul_add(from_waist, 0.5F, 0.85F)) * wet, &values.peak[i]);
+    const Float wet =
+        mul_add(mul_add(load(&eddies[i]), unrest, lumps), wet_cells,
+                mul_add(damp, 0.9F, mul_add(max(fullness - 0.5F, 0.0F), 5 * style.firming, 0.5F)));
+    store(saturate(mul_add(from_waist, 0.5F, 0.85F)) * clamp(wet, driest, 1.0F), &values.peak[i]);
     store(0.0F, &values.majorant[i]);
     store(0.0F, &values.majorant_m[i]);
   }

@@ -14,10 +14,11 @@ inline constexpr DeckStyle kStratocumulusStyle{.cells = 1.8F,
                                                .ragged = 0.52F,
                                                .erosion_cell = 0.55F,
                                                .edge = 0.17F,
-                                               .wet_cells = 1.3F,
+                                               .wet_cells = 3.6F,
                                                .calm = -0.1F,
                                                .swells = 0.7F,
-                                               .sealing = 0.3F};
+                                               .sealing = 0.3F,
+                                               .eddies = 2};
 
 inline constexpr DeckStyle kStratusStyle{.cells = 1.6F,
                                          .largest_cell = 1.0F,

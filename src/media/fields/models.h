@@ -86,6 +86,7 @@ struct DeckStyle {
   float erosion = 1;        ///< Its strength. Too much breaks small cells into flakes.
   float fray = 1;           ///< See `Erosion`.
   float flattening = 0.9F;  ///< Of small cells.
+  float eddies = 0;         ///< How far they move the border of wet cells and dry seams.
   bool operator==(const DeckStyle&) const = default;
 };
 
