@@ -81,6 +81,26 @@ void hand_on_if_faint(float faint_depth, Piece& near, Piece& far) {
   far.depth += moved;
 }
 
+/// The light is fitted to the depth of whole rays. One that ended at another layer would print that
+/// layer's outline on this one.
+void add_hidden_depth(const TransportScene& scene, const Medium& medium, const Fragmentation& cut,
+                      const RayBatch& rays, const FloatBatch& hidden_m, RaySegments& segments,
+                      FloatBatch& total_depth) {
+  find_ground(scene, rays, segments.end_m);
+  segments.start_m = hidden_m;
+  segments.depth.fill(0);
+  bool any = false;
+  for (int ray = 0; ray < kBatchSize; ++ray) {
+    const bool is_wanted = total_depth[ray] > 0 && hidden_m[ray] < segments.end_m[ray];
+    segments.limit[ray] = is_wanted ? std::max(kOpaqueDepth - total_depth[ray], 0.0F) : 0;
+    any |= segments.limit[ray] > 0;
+  }
+  if (!any) return;
+  march(medium, cut.extinction_per_m, view_stepping(medium, rays.footprint, cut.coarsest_rad),
+        segments);
+  for (int ray = 0; ray < kBatchSize; ++ray) total_depth[ray] += segments.depth[ray];
+}
+
 }  // namespace
 
 void Fragments::append(const Fragments& from, int i) {
@@ -189,6 +209,7 @@ CutLayer cut_layer(const TransportScene& scene, const Medium& medium, const Frag
     }
   }
   for (int ray = 0; ray < kBatchSize; ++ray) emit(ray, held[ray]);
+  add_hidden_depth(scene, medium, cut, rays, end_m, segments, layer.total_depth);
   for (Fragments& batch : layer.batches) {
     HWY_DYNAMIC_DISPATCH(place_fragments)
     (rays.start_footprint_m(), stepping.footprint_per_m, batch);

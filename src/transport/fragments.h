@@ -28,7 +28,7 @@ struct Fragments : ShadedSegments {
 
 struct CutLayer {
   std::vector<Fragments> batches;  ///< Each ray's pieces come from the front.
-  FloatBatch total_depth{};        ///< By ray, as far as it was followed.
+  FloatBatch total_depth{};        ///< By ray, until it is opaque, and behind other layers too.
 };
 
 struct Fragmentation {

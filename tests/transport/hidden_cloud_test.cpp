@@ -38,6 +38,22 @@ TEST_CASE("only the pieces behind an opaque one on their own ray go unlit") {
   CHECK(layers[1].batches.at(0).count == 2);
 }
 
+TEST_CASE("the depth of a ray in one layer is the same wherever another layer hides it") {
+  const World world = two_decks(0.01);
+  const LightingJob job = lighting_job(world, world.lights[0]);
+  const TransportScene scene = job.make_scene();
+  const ScaledMedium& lower = *std::ranges::min_element(
+      scene.layers, {}, [](const ScaledMedium& layer) { return layer.medium.bounds.low_m; });
+  RayBatch rays;
+  for (int i = 0; i < kBatchSize; ++i) rays.set(i, {0, 0, 1});
+  FloatBatch end_m;
+  end_m.fill(kFarM);
+  end_m[1] = 1100;
+  const CutLayer cut = cut_layer(scene, lower.medium, job.fragmentation_of(lower), rays, end_m);
+  CHECK(cut.total_depth[0] == near(500 * lower.extinction_per_m, 0.01));
+  CHECK(cut.total_depth[1] == near(cut.total_depth[0], 0.01));
+}
+
 TEST_CASE("a layer behind an opaque one keeps a tenth of its samples") {
   const auto samples_of_upper = [](const World& world) {
     const LightingJob job = lighting_job(world, world.lights[0]);
