@@ -17,7 +17,7 @@ double trilinear(const std::array<float, 3>& point, unsigned channel) {
     int index = 0;
     double weight = 1;
     for (const unsigned axis : {2U, 1U, 0U}) {
-      const double node = std::floor(point[axis]) + (corner >> axis & 1U);
+      const double node = std::floor(point[axis]) + static_cast<float>(corner >> axis & 1U);
       weight *= 1 - std::abs(point[axis] - node);
       index = index * (kSide + 1) + (static_cast<int>(node) % kSide + kSide) % kSide;
     }
