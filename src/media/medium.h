@@ -1,9 +1,11 @@
 // Anything with a density. The fast light and the reference both see clouds and fog as this.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "core/batch.h"
 #include "media/phase_table.h"
@@ -18,6 +20,11 @@ struct FieldPoints : Vec3Batch {
   /// If not null, asks a layer for less cloud than its own, down to none at -1, or for more, up
   /// to 1.
   const FloatBatch* surplus = nullptr;
+
+  /// There must be at least one point.
+  [[nodiscard]] float finest_footprint_m() const {
+    return std::ranges::min(std::span(footprint_m).first(count));
+  }
 };
 
 /// The density is `peak` times `inside` clamped to [0, 1]. A field whose `inside` runs on past the

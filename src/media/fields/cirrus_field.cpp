@@ -1,5 +1,4 @@
 // Cirrus: three thin veils of fall streaks, each at its own angle to the wind.
-#include <span>
 
 #include "media/fields/cover_fit.h"
 #include "media/fields/fall_streaks.h"
@@ -128,8 +127,7 @@ void sample_cirrus(const CirrusField& field, const FieldPoints& points, FieldVal
               3.7F,
           veils.in_eddies, i);
   }
-  if (std::ranges::min(std::span(points.footprint_m).first(points.count)) <
-      kSmallEddyTexels * texel_m)
+  if (points.finest_footprint_m() < kSmallEddyTexels * texel_m)
     field.noise->look(veils.in_eddies.x.data(), veils.in_eddies.y.data(), veils.in_eddies.z.data(),
                       points.count, small);
   FloatBatch clumps;

@@ -1,5 +1,4 @@
 // Layers that are far wider than they are thick, from stratus to cirrocumulus.
-#include <span>
 
 #include "core/random.h"
 #include "media/fields/cell_map.h"
@@ -108,7 +107,7 @@ void add_middle_sizes(const DeckField& field, const Erosion& erosion, const Fiel
   constexpr float kFiner = 5.3F;
   float weight = std::min(erosion.strength, 1.0F);
   auto size_m = static_cast<float>(field.layer.scale_m) / kFiner;
-  const float finest_m = std::ranges::min(std::span(points.footprint_m).first(points.count));
+  const float finest_m = points.finest_footprint_m();
   while (size_m > std::max(1.3F * erosion.cell_m, 2 * finest_m)) {
     FloatBatch heights;
     for (int i = 0; i < points.count; i += kLanes) {
@@ -141,9 +140,7 @@ FloatBatch find_eddies(const DeckField& field, const Erosion& erosion, const Fie
   constexpr float kEddyCells = 1.3F;
   const float size_m = kEddyCells * erosion.cell_m;
   FloatBatch eddies{};
-  if (field.style.eddies == 0 ||
-      std::ranges::min(std::span(points.footprint_m).first(points.count)) >= size_m / 2)
-    return eddies;
+  if (field.style.eddies == 0 || points.finest_footprint_m() >= size_m / 2) return eddies;
   Vec3Batch places;
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i) * (NoiseVolume::kCellTexels / size_m);

@@ -1,5 +1,4 @@
 // Altostratus and cirrostratus: a sheet with no surface, which the wind has combed into bands.
-#include <span>
 
 #include "media/fields/cover_fit.h"
 #include "media/fields/field_data.h"
@@ -57,7 +56,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
                       texels);
   };
   const float fibre_m = 4 * scale_m / (kBandTexelsPerScale * kFibreFineness);
-  const float finest_m = std::ranges::min(std::span(points.footprint_m).first(points.count));
+  const float finest_m = points.finest_footprint_m();
   TexelBatch bands, fibres{}, streaks{};
   look(bands);
   for (int i = 0; i < points.count; i += kLanes) {
