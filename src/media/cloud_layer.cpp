@@ -103,7 +103,7 @@ std::optional<CloudLayerPlan> plan_layer(const Volumetric& layer, const Wind& sc
     case Genus::kAltocumulus:
       return covering(DeckModel{extent, kAltocumulusStyle});
     case Genus::kAltostratus:
-      return covering(VeilModel{extent, 1});
+      return covering(VeilModel{extent, 0.55F, true});
     case Genus::kCirrocumulus:
       return covering(DeckModel{extent, kCirrocumulusStyle});
     case Genus::kCirrus:
@@ -149,8 +149,10 @@ std::optional<CloudLayerPlan> plan_clouds(std::span<const PlacedCloud> clouds,
                             cloud.detail});
   }
   if (model.clouds.empty()) return {};
-  return CloudLayerPlan{std::move(model), first.base_m, wind,
-                        extinction_per_m, first.albedo, first.phase};
+  // Static, or GCC 12 warns that its missing map is moved uninitialised.
+  static const CoverPlan kSameEverywhere{};
+  return CloudLayerPlan{std::move(model), first.base_m, wind, extinction_per_m,
+                        first.albedo,     first.phase,  {},   kSameEverywhere};
 }
 
 CloudLayerPlan plan_fog(double visibility_m, double height_m) {

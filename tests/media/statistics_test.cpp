@@ -115,6 +115,23 @@ TEST_CASE("an unbroken deck has no thin spot, near or far") {
   CHECK(std::ranges::min(depths.pixels()) > 1);
 }
 
+TEST_CASE("altostratus has crisp detail, and is no blur") {
+  const Medium layer = medium_of(Volumetric::of(Genus::kAltostratus), GENERATE(1, 2, 3));
+  const Raster<float> depths = depths_along(layer, 1024, 16, 1e3F, [](int x, int y) {
+    return Line{{x * 20.0, y * 1500.0, 0}, {0.5, 0.7, std::sqrt(0.26)}};
+  });
+  // A second difference is blind to what is wider than its lag.
+  const auto roughness = [&](int lag) {
+    double sum = 0;
+    for (int y = 0; y < depths.height(); ++y) {
+      for (int x = 32; x < depths.width() - 32; ++x)
+        sum += square(depths.at(x - lag, y) - 2 * depths.at(x, y) + depths.at(x + lag, y));
+    }
+    return std::sqrt(sum);
+  };
+  CHECK(roughness(2) > 0.11 * roughness(32));
+}
+
 TEST_CASE("cumulus grows and dies without a jump") {
   Assets assets;
   const CloudLayerPlan plan = plan_layer(Volumetric(), {0, 0}, 7).value();

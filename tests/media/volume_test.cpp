@@ -106,13 +106,38 @@ TEST_CASE("a march stops at the right depth within a step whose density changes"
   });
 }
 
-TEST_CASE("a march neither steps over scraps of cumulus nor thins them") {
-  const Medium volume = medium_of(Volumetric::of(Genus::kCumulus), 1);
-  Medium crawled = volume;
-  crawled.field = [&](const FieldPoints& points, FieldValues& values) {
-    volume.field(points, values);
+Medium with_short_steps(Medium medium) {
+  medium.field = [field = medium.field](const FieldPoints& points, FieldValues& values) {
+    field(points, values);
     values.step_m.fill(2);
   };
+  return medium;
+}
+
+TEST_CASE("a march prints no ripples on thin sheets that are seen aslant") {
+  Volumetric layer = Volumetric::of(GENERATE(Genus::kCirrus, Genus::kAltostratus));
+  layer.scale_m = 9000;
+  const Medium volume = medium_of(layer, GENERATE(1, 2));
+  const auto depths = [](const Medium& medium) {
+    return depths_along(medium, 256, 32, 1e3F, [](int x, int y) {
+      return Line{{x * 130.0, y * 900.0, 0}, {0.5, 0.7, std::sqrt(0.26)}};
+    });
+  };
+  const Raster<float> quick = depths(volume);
+  const Raster<float> slow = depths(with_short_steps(volume));
+  double squared_error = 0;
+  double power = 0;
+  for (size_t i = 0; i < slow.pixels().size(); ++i) {
+    squared_error += square(quick.pixels()[i] - slow.pixels()[i]);
+    power += square(slow.pixels()[i]);
+  }
+  CAPTURE(layer.genus);
+  CHECK(std::sqrt(squared_error / power) < 0.025);
+}
+
+TEST_CASE("a march neither steps over scraps of cumulus nor thins them") {
+  const Medium volume = medium_of(Volumetric::of(Genus::kCumulus), 1);
+  const Medium crawled = with_short_steps(volume);
   RandomSequence random(2, 0);
   int scraps = 0;
   int missed = 0;

@@ -21,10 +21,10 @@ constexpr float kAnvilDrift = 0.4F;  // Of its middle from the tower, in radii.
 constexpr float kAnvilTop = 0.93F;
 constexpr float kAnvilRimThickness = 0.11F;
 constexpr float kAnvilFunnel = 0.5F;  // How far it would reach down the tower's axis.
-constexpr float kYoungEdge = 0.026F;
-constexpr float kOldEdge = 0.06F;
-constexpr float kYoungIce = 0.3F;
-constexpr float kOldIce = 0.1F;
+constexpr float kYoungEdge = 0.012F;
+constexpr float kOldEdge = 0.04F;
+constexpr float kYoungIce = 0.4F;
+constexpr float kOldIce = 0.16F;
 constexpr float kIceAtTower = 0.3F;
 
 /// From 0 on the tower's axis to 1 at the rim, on circles that the wind has carried along.
@@ -51,9 +51,9 @@ HWY_INLINE Float depth_in_tiers(Float3 p, Float spread, Float own) {
     float level, radius, aside;
   };
   constexpr std::array<Tier, 3> kTiers{
-      {{0.69F, 0.5F, 0.14F}, {0.47F, 0.54F, 0.14F}, {0.27F, 0.56F, 0.12F}}};
-  constexpr float kTierDrift = 0.08F;
-  constexpr float kTierBreadth = 1.35F;  // Across the wind, as a multiple of its length.
+      {{0.69F, 0.44F, 0.14F}, {0.47F, 0.46F, 0.16F}, {0.27F, 0.5F, 0.16F}}};
+  constexpr float kTierDrift = 0.2F;
+  constexpr float kTierBreadth = 1.05F;  // Across the wind, as a multiple of its length.
   const Float downwind = p.x - kAnvilDrift;
   const Float in_bounds = 0.98F - sqrt(mul_add(downwind, downwind, p.y * p.y));
   Float depth = -1.0F;
@@ -148,8 +148,9 @@ struct AnvilNoise {
                   mul_add(s[kAnvilOut], 9.0F, mul_add(s[kAnvilX], -12.0F, s[kAnvilOwn])))};
     });
     look(lumps, [](const NearAnvils::Entries& s, int /*i*/) {
-      return Float3{mul_add(s[kAnvilX], 150.0F, s[kAnvilOwn]),
-                    mul_add(s[kAnvilY], 190.0F, s[kAnvilX] * 30.0F), s[kAnvilZ] * 170.0F};
+      return Float3{mul_add(s[kAnvilX], 95.0F, mul_add(s[kAnvilZ], -40.0F, s[kAnvilOwn])),
+                    mul_add(s[kAnvilY], 120.0F, s[kAnvilX] * 20.0F),
+                    mul_add(s[kAnvilZ], 130.0F, s[kAnvilY] * 25.0F)};
     });
     // Threads fan out from the tower along the surface, and wander with the lumps.
     look(threads, [&](const NearAnvils::Entries& s, int i) {
@@ -189,10 +190,12 @@ HWY_INLINE AnvilValues fray_anvil(const NearAnvils::Entries& s, const AnvilNoise
   const Float free = mul_add(capped, -0.6F, 1.0F);
   const Float wide = mul_add(wisp(noise.sheets), 0.13F, age * 0.022F) * free;
   const Float fine =
-      wisp(noise.lumps) * lerp(0.03F, 0.045F, age) + billow(noise.lumps) * lerp(0.16F, 0.07F, age) +
-      lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.035F, 0.15F, age);
-  // Each size dies away outside the last, or it would break off as crumbs.
-  const Float attached = saturate(mul_add(s[kAnvilDepth] + wide, 22.0F, 1.0F));
+      wisp(noise.lumps) * lerp(0.015F, 0.025F, age) +
+      billow(noise.lumps) * lerp(0.13F, 0.06F, age) +
+      lerp(billow(noise.threads), wisp(noise.threads), 0.6F) * lerp(0.015F, 0.08F, age);
+  // Each size dies away outside the last, and toward the thin rim, or it would break off as crumbs.
+  const Float attached = saturate(mul_add(s[kAnvilDepth] + wide, 22.0F, 1.0F)) *
+                         mul_add(saturate((1.0F - s[kAnvilOut]) * 4.0F), 0.7F, 0.3F);
   const Float moved = mul_add(fine, attached * free, wide);
   const Float coarse = s[kAnvilDepth] + moved / mul_add(max(moved, 0.0F), 1 / kAnvilReach, 1.0F);
   const Float flock =

@@ -58,10 +58,11 @@ bool find_veils(const CirrusField& field, const FieldPoints& points, Veils& veil
     const Float envelope = 1.0F - offset * offset;
     any |= !none(envelope > 0.0F);
     store(max(envelope, 0.0F) * (0.3F / half_width), &veils.envelope[i]);
-    store(
-        max(abs(offset) - 1.0F, 0.0F) * half_width * (0.6F * storey_m) +
-            min(mul_add(load(&points.footprint_m[i]), 3.0F, 2.2F * texel_m), half_width * storey_m),
-        &values.step_m[i]);
+    // With longer steps, a fibre that is seen aslant shows several times, as ripples.
+    store(max(abs(offset) - 1.0F, 0.0F) * half_width * (0.6F * storey_m) +
+              min(mul_add(load(&points.footprint_m[i]), 2.5F, 1.4F * texel_m),
+                  half_width * (0.5F * storey_m)),
+          &values.step_m[i]);
     store(0.0F, &values.majorant[i]);
     store(min((abs(offset) - 1.0F) * half_width, 0.2F) * storey_m, &values.majorant_m[i]);
     store(0.0F, &values.inside[i]);

@@ -39,6 +39,7 @@ struct VeilField {
   LayerExtent layer;
   float contrast;
   std::shared_ptr<const NoiseVolume> noise;
+  std::shared_ptr<const NoiseMap> cells;  ///< Of its sheet of water, if it has one.
   float fullness;
   Moment moment;
 };

@@ -32,14 +32,18 @@ HWY_INLINE Float staleness(const AnvilPoints& anvils, Float patchiness, int i) {
   // Tuned by eye against photographs of congestus and storms.
   constexpr float kTallM = 2000;  // It begins at this height, and is whole at twice that.
   const Float3 p = load(anvils.place, i);
-  const Float frozen = ease(saturate(mul_add(p.z, 2.6F, mul_add(p.x, 1.1F, patchiness - 1.2F))));
-  const Float passed = ease(saturate(mul_add(p.z, -2.4F, mul_add(patchiness, 1.8F, 1.3F))));
+  const Float frozen = ease(saturate(mul_add(p.z, 2.6F, mul_add(p.x, 1.1F, patchiness - 1.5F))));
+  const Float passed = ease(saturate(mul_add(p.z, -2.8F, mul_add(patchiness, 1.8F, 1.1F))));
   return max(frozen * load(&anvils.spread[i]),
              passed * saturate(mul_add(load(&anvils.height_m[i]), 1 / kTallM, -1.0F)));
 }
 
-/// Stale cloud is torn. A storm's is soft instead, since rags so small beside it look like stipple.
-HWY_INLINE void wear_edge(Float stale, Float storminess, int i, Body& body) {
+/// Stale cloud is torn. A storm's is soft instead, and loses its finest noise, since rags so small
+/// beside it look like grit.
+HWY_INLINE void wear_edge(Float stale, Float storminess, int i, FieldPoints& in_noise, Body& body) {
+  constexpr float kSoftFootprintM = 0.09F * kMagnifiedCellM;
+  store(max(load(&in_noise.footprint_m[i]), stale * storminess * kSoftFootprintM),
+        &in_noise.footprint_m[i]);
   store(max(load(&body.ragged[i]), stale * lerp(0.95F, 0.5F, storminess)), &body.ragged[i]);
   store(mul_add(stale * kMagnifiedCellM, lerp(0.7F, 1.0F, storminess), load(&body.edge_m[i])),
         &body.edge_m[i]);
@@ -236,7 +240,7 @@ class GroupSampler {
       const Float ice = load(&s.anvils.peak[i]) * (1.0F - waning);
       store(ice, &s.anvils.peak[i]);
       store(shape(point, i, body) * ice * (1.0F - waning), &own.peak[i]);
-      wear_edge(stale, load(&s.anvils.spread[i]), i, body);
+      wear_edge(stale, load(&s.anvils.spread[i]), i, s.in_noise, body);
       store(load(&body.gap_m[i]) * load(&s.flattening[i]), &body.gap_m[i]);
       store(0.0F, &own.majorant[i]);
       store((heap_m - ((1 + kTornSwelling) * erosion.reach_m() + kStaleSwellingM)) *

@@ -100,6 +100,7 @@ struct DeckModel {
 struct VeilModel {
   LayerExtent layer;
   float contrast = 0;  ///< Of its bands.
+  bool has_water_sheet = false;
   bool operator==(const VeilModel&) const = default;
 };
 

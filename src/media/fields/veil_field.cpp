@@ -1,7 +1,8 @@
 // Altostratus and cirrostratus: a sheet with no surface, which the wind has combed into bands.
 
+#include "media/fields/cell_map.h"
 #include "media/fields/cover_fit.h"
-#include "media/fields/field_data.h"
+#include "media/fields/water_sheet.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "media/fields/veil_field.cpp"
@@ -32,17 +33,20 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
   const Vec3 start{1.0 * (layer.seed & 127U), 1.0 * (layer.seed >> 7U & 127U),
                    (layer.seed >> 14U & 127U) + 2e-3 * field.moment.time_s};
   Vec3Batch in_noise;
-  FloatBatch moistures, shears;
+  VeilWeather weather;
+  FloatBatch shears;
   WeatherSystems far_weather(scale_m, derive_seed(layer.seed, 2));
   for (int i = 0; i < points.count; i += kLanes) {
     const Float3 p = load(points, i);
     const Float3 q{p.x * (1 / scale_m), p.y * (1 / scale_m), p.z * (1 / thickness_m)};
     const Float3 wide =
         bozo_vector<Domain::kPlane>({q.x * 0.2F, q.y * 0.33F, 0.0F}, derive_seed(layer.seed, 1));
+    store(wide.x, &weather.bend_x[i]);
+    store(wide.y, &weather.bend_y[i]);
     const Float systems = far_weather.at(p, in_use(points, i)).cloudiness;
     store(mul_add(systems, 0.4F * static_cast<float>(1 - layer.cover),
                   mul_add(fullness_at(field.fullness, points, i), 2.4F, wide.z)),
-          &moistures[i]);
+          &weather.moisture[i]);
     // Only some places are combed into fibres. The rest is milky.
     store(ease(saturate(mul_add(wide.x - wide.y, 1.3F, 0.5F))) + 0.15F, &shears[i]);
     store(Float3{mul_add(wide.x, 0.8F, q.x) * (kBandTexelsPerScale / kBandLength),
@@ -79,7 +83,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
     const Float fibre = (load(&fibres.second[i]) - 0.5F) * kFibreShare * load(&shears[i]) *
                         octave_fade(load(&points.footprint_m[i]) * (1 / fibre_m));
     const Float combed = (load(&bands.second[i]) - 0.5F + fibre) * contrast;
-    const Float moisture = max(load(&moistures[i]) + combed, 0.0F);
+    const Float moisture = max(load(&weather.moisture[i]) + combed, 0.0F);
     const Float from_middle = mul_add(load(&points.z[i]), 2 / thickness_m, -1.0F);
     store(mul_add(from_middle, -from_middle, 1.0F) * 2.0F, &values.inside[i]);
     const Float from_sheet =
@@ -94,6 +98,7 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
               std::min(fibre_m, thickness_m / 5)),
           &values.step_m[i]);
   }
+  if (field.cells) add_water_sheet(field, points, weather, values);
   values.majorant.fill(1);
   values.majorant_m.fill(0);
 }
@@ -108,11 +113,17 @@ namespace welkin {
 HWY_EXPORT(sample_veil);
 
 CloudShape build_shape(const VeilModel& model, const NoiseSource& noise) {
+  constexpr float kWaves = 0.1F;
+  const auto cells =
+      model.has_water_sheet
+          ? std::make_shared<NoiseMap>(make_cell_map(kWaves, derive_seed(model.layer.seed, 0)))
+          : nullptr;
   const auto family = [=, volume = noise()](double fullness, const Moment& moment) -> Field {
-    return [field = VeilField{model.layer, model.contrast, volume, static_cast<float>(fullness),
-                              moment}](const FieldPoints& points, FieldValues& values) {
-      HWY_DYNAMIC_DISPATCH(sample_veil)(field, points, values);
-    };
+    return
+        [field = VeilField{model.layer, model.contrast, volume, cells, static_cast<float>(fullness),
+                           moment}](const FieldPoints& points, FieldValues& values) {
+          HWY_DYNAMIC_DISPATCH(sample_veil)(field, points, values);
+        };
   };
   return fit_cover(family, model.layer);
 }
