@@ -1,5 +1,7 @@
 #include "transport/network.h"
 
+#include <span>
+
 #include "core/random.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -141,6 +143,14 @@ void Network::descend(const Inputs& inputs, int count, const Hidden& hidden, con
   Weights gradient;
   HWY_DYNAMIC_DISPATCH(run_backward)(weights_, inputs, count, hidden, slopes, gradient);
   HWY_DYNAMIC_DISPATCH(step_weights)(gradient, ++steps_, step, mean_slope_, mean_square_, weights_);
+}
+
+void Network::draw_together(int first, float share) {
+  for (int row = Weights::kThird; row < Weights::kCount; row += kOutputs) {
+    const auto three = std::span(weights_.values).subspan(row + first, 3);
+    const float mean = (three[0] + three[1] + three[2]) / 3;
+    for (float& weight : three) weight += (mean - weight) * share;
+  }
 }
 
 }  // namespace welkin

@@ -44,6 +44,9 @@ class Network {
   void descend(const Inputs& inputs, int count, const Hidden& hidden, const Outputs& slopes,
                Step step);
 
+  /// Moves the weights of the three outputs from `first` on this share of the way to their mean.
+  void draw_together(int first, float share);
+
  private:
   Weights weights_;
   Weights mean_slope_;

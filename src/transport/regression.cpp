@@ -127,6 +127,9 @@ void RadianceRegression::train(std::span<const TrainingBatch> samples,
   const int steps = std::max(shown / count, kFewestSteps);
   // Of few examples it would learn the noise, and paint that as relief and as patches of colour.
   const float decay = 250 / std::max(static_cast<float>(examples.size()), 400.0F);
+  // Green and violet casts show more than errors in brightness. Much more of this greys true
+  // colours.
+  constexpr float kColorDecay = 70;
   Network::Inputs inputs;
   Network::Hidden hidden;
   Network::Outputs sources{}, seen{}, outputs;
@@ -145,6 +148,8 @@ void RadianceRegression::train(std::span<const TrainingBatch> samples,
     const double done = (step + 0.5) / steps;
     const auto rate = static_cast<float>(kFirstRate * std::min(20 * done, 1.0) * square(1 - done));
     network_.descend(inputs, count, hidden, outputs, {rate, decay});
+    for (const int color : {0, 3})
+      network_.draw_together(color, std::min(kColorDecay * decay * rate, 1.0F));
   }
 }
 

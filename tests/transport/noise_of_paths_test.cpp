@@ -43,5 +43,28 @@ TEST_CASE("a draft paints no false streaks of colour on rain") {
   CHECK(sharpest < 0.1);
 }
 
+TEST_CASE("a draft casts no green or violet on a storm") {
+  const int seed = GENERATE(2, 7);
+  const auto storm = [&](const std::string& quality) {
+    return render_again("storm", {"quality=" + quality, R"(image={"width": 480, "height": 270})",
+                                  fmt::format("seed={}", seed)})
+        .image;
+  };
+  const Image draft = storm("draft");
+  const Image standard = storm("standard");
+  double squares = 0;
+  for (int y = 0; y < 270; y += 6) {
+    for (int x = 0; x < 480; x += 6) {
+      const auto green = [&](const Image& image) {
+        const Rgb color = mean_color(image, x, y, x + 6, y + 6);
+        return color.g / std::sqrt(color.r * color.b);
+      };
+      squares += square(std::log(green(draft) / green(standard)));
+    }
+  }
+  CAPTURE(seed);
+  CHECK(std::sqrt(squares / (80 * 45)) < 0.018);
+}
+
 }  // namespace
 }  // namespace welkin::test
