@@ -15,7 +15,7 @@ namespace {
 // Tuned by eye against photographs of a wavy sheet. Heights are shares of the layer's thickness.
 constexpr float kSheetCellsPerScale = 2.5F;
 constexpr float kSheetLevel = 0.2F;
-constexpr float kSheetSwell = 0.2F;  // Any more, and crests seen edge on are drawn lines.
+constexpr float kSheetSwell = 0.13F;  // Any more, and crests seen edge on are drawn lines.
 constexpr float kSheetHalfDepth = 0.06F;
 constexpr float kSheetEdge = 0.03F;
 constexpr float kSheetStep = 0.025F;
