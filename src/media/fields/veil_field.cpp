@@ -47,8 +47,8 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
     store(mul_add(systems, 0.4F * static_cast<float>(1 - layer.cover),
                   mul_add(fullness_at(field.fullness, points, i), 2.4F, wide.z)),
           &weather.moisture[i]);
-    // Only some places are combed into fibres. The rest is milky.
-    store(ease(saturate(mul_add(wide.x - wide.y, 1.3F, 0.5F))) + 0.15F, &shears[i]);
+    // Only some places are combed into fibres. The rest is milky, or curdled.
+    store(ease(saturate(mul_add(wide.x - wide.y, 1.3F, 0.35F))), &shears[i]);
     store(Float3{mul_add(wide.x, 0.8F, q.x) * (kBandTexelsPerScale / kBandLength),
                  mul_add(wide.y, 0.9F, mul_add(q.x, 0.04F, q.y)) * kBandTexelsPerScale,
                  mul_add(q.z, 9.0F, mul_add(q.y, 1.3F, q.x * 0.6F))} +
@@ -80,15 +80,24 @@ void sample_veil(const VeilField& field, const FieldPoints& points, FieldValues&
   if (finest_m < fibre_m / 2) look(streaks);
   const float contrast = field.contrast * static_cast<float>(layer.detail);
   for (int i = 0; i < points.count; i += kLanes) {
-    const Float fibre = (load(&fibres.second[i]) - 0.5F) * kFibreShare * load(&shears[i]) *
-                        octave_fade(load(&points.footprint_m[i]) * (1 / fibre_m));
-    const Float combed = (load(&bands.second[i]) - 0.5F + fibre) * contrast;
+    // The combing also changes from band to band, or it would cover a whole picture.
+    const Float patch = 0.5F - load(&bands.first[i]);
+    const Float shear = saturate(mul_add(patch, 3.0F, load(&shears[i])));
+    const Float curdling = saturate(mul_add(patch, -4.0F, 0.3F));
+    const auto texture = [&](const TexelBatch& texels) {
+      return mul_add(load(&texels.second[i]) - 0.5F, shear,
+                     (0.5F - load(&texels.first[i])) * curdling);
+    };
+    const Float fibre =
+        texture(fibres) * kFibreShare * octave_fade(load(&points.footprint_m[i]) * (1 / fibre_m));
+    const Float combed =
+        (lerp(load(&bands.second[i]) - 0.5F, patch, 0.4F) * 1.3F + fibre) * contrast;
     const Float moisture = max(load(&weather.moisture[i]) + combed, 0.0F);
     const Float from_middle = mul_add(load(&points.z[i]), 2 / thickness_m, -1.0F);
     store(mul_add(from_middle, -from_middle, 1.0F) * 2.0F, &values.inside[i]);
     const Float from_sheet =
         abs(mul_add(load(&points.z[i]), 1 / thickness_m, -kStreakLevel)) * (1 / kStreakDepth);
-    const Float streak = mul_add(load(&streaks.second[i]) - 0.5F, 0.7F, fibre * 2.0F) *
+    const Float streak = mul_add(texture(streaks), 0.9F, fibre * 2.0F) *
                          octave_fade(load(&points.footprint_m[i]) * (2 / fibre_m)) *
                          max(1.0F - from_sheet, 0.0F) * (kStreakShare * contrast);
     const Float wet = max(mul_add(streak, 0.3F, moisture), 0.0F) * saturate(moisture * 8.0F);

@@ -13,7 +13,7 @@ namespace welkin::HWY_NAMESPACE {
 namespace {
 
 // Tuned by eye against photographs of a wavy sheet. Heights are shares of the layer's thickness.
-constexpr float kSheetCellsPerScale = 2.5F;
+constexpr float kSheetCellsPerScale = 2.1F;
 constexpr float kSheetLevel = 0.2F;
 constexpr float kSheetSwell = 0.13F;  // Any more, and crests seen edge on are drawn lines.
 constexpr float kSheetHalfDepth = 0.06F;
@@ -26,7 +26,7 @@ struct SheetNoise {
   SheetNoise(const VeilField& field, const FieldPoints& points, const VeilWeather& weather,
              float cell_m) {
     constexpr float kBendTexels = 35;
-    constexpr float kEddyTexels = 110;  // In a cell.
+    constexpr float kEddyTexels = 170;  // In a cell.
     const float per_m = kCellMapSide / (kCellsAcross * cell_m);
     const auto look = [&](TexelBatch& texels, float finer, float turn) {
       FloatBatch x, y;
@@ -70,16 +70,17 @@ void lay_water_sheet(const VeilField& field, const FieldPoints& points, const Ve
     const Float bend_y = load(&weather.bend_y[i]);
     const Float footprint_m = load(&points.footprint_m[i]);
     const Float cell = lerp(centred(noise.cells.first), centred(noise.cells.second),
-                            saturate(mul_add(bend_x + bend_y, 1.5F, 0.4F))) *
+                            saturate(mul_add(centred(noise.swells.first), -3.0F,
+                                             mul_add(bend_x + bend_y, 1.5F, 0.4F)))) *
                        octave_fade(footprint_m * (0.7F / cell_m));
     const Float eddy = lerp(-centred(noise.eddies.first), centred(noise.eddies.second), 0.6F);
     const Float grain = mul_add(centred(noise.grains.first), 0.25F, eddy) *
                         octave_fade(footprint_m * (1 / SheetNoise::grain_m(cell_m)));
     // The sheet overturns on the crests of the swells, and lies smooth in their troughs.
     const Float crest = centred(noise.swells.second);
-    const Float unrest = clamp(mul_add(crest, 3.0F, bend_x - bend_y + 0.6F), 0.2F, 1.0F);
+    const Float unrest = clamp(mul_add(crest, 4.5F, bend_x - bend_y + 0.45F), 0.12F, 1.2F);
     const Float pattern =
-        mul_add((cell + grain) * unrest, 2.6F, centred(noise.swells.first) * 1.8F);
+        mul_add((cell + grain) * unrest, 2.6F, centred(noise.swells.first) * 2.6F);
     // It grows more slowly once it is full. Stopped there, it would show flat patches.
     const Float wanted = mul_add(pattern, detail, kSheetWater);
     const Float water = clamp(min(wanted, mul_add(wanted, 0.3F, 0.65F)), 0.0F, 1.4F) *
