@@ -1,5 +1,5 @@
-// The thin, wavy sheet of droplets under altostratus. It holds all the crisp detail, since a ray
-// averages whatever fills the ice above.
+// The thin, wavy sheet under altostratus. It holds all the crisp detail, since a ray averages
+// whatever fills the ice above. It is only denser, and scatters by the layer's own phase function.
 #pragma once
 
 #include "media/fields/field_data.h"
